@@ -1,0 +1,74 @@
+#include "isa/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "isa/alloc.h"
+
+enum { ALIGNMENT = 16, CHUNK_BYTES = 64 * 1024 };
+
+struct arena_chunk {
+    struct arena_chunk *older;
+    _Alignas(ALIGNMENT) char data[];
+};
+
+static char *add_chunk(struct arena *arena, size_t bytes)
+{
+    struct arena_chunk *chunk = alloc_zeroed(1, sizeof *chunk + bytes);
+    chunk->older = arena->chunks;
+    arena->chunks = chunk;
+    arena->total_bytes += bytes;
+    return chunk->data;
+}
+
+void *arena_alloc(struct arena *arena, size_t bytes)
+{
+    bytes = round_up(MAX(bytes, 1), ALIGNMENT);
+    if (bytes > CHUNK_BYTES / 4)
+        return add_chunk(arena, bytes);
+    if (!arena->next || bytes > (size_t)(arena->end - arena->next)) {
+        arena->next = add_chunk(arena, CHUNK_BYTES);
+        arena->end = arena->next + CHUNK_BYTES;
+    }
+    void *block = arena->next;
+    arena->next += bytes;
+    return block;
+}
+
+void *arena_copy(struct arena *arena, const void *data, size_t bytes)
+{
+    void *copy = arena_alloc(arena, bytes);
+    return bytes ? memcpy(copy, data, bytes) : copy;
+}
+
+char *arena_string(struct arena *arena, const char *start, size_t length)
+{
+    char *copy = arena_alloc(arena, length + 1);
+    return length ? memcpy(copy, start, length) : copy;
+}
+
+char *arena_format(struct arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t bytes = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+
+    char *string = arena_alloc(arena, bytes);
+    va_start(arguments, format);
+    vsnprintf(string, bytes, format, arguments);
+    va_end(arguments);
+    return string;
+}
+
+void arena_free(struct arena *arena)
+{
+    while (arena->chunks) {
+        struct arena_chunk *older = arena->chunks->older;
+        free(arena->chunks);
+        arena->chunks = older;
+    }
+    *arena = (struct arena){0};
+}

@@ -1,0 +1,7 @@
+library_sources += files(
+  'alloc.c',
+  'arena.c',
+  'diag.c',
+  'name_table.c',
+  'text.c',
+)

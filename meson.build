@@ -1,0 +1,47 @@
+project(
+  'simt', 'c',
+  version: '0.1.0',
+  meson_version: '>=0.61',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=release'],
+)
+
+cc = meson.get_compiler('c')
+python = find_program('python3')
+
+# No floating-point result may depend on the host, so nothing is fused behind our back.
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DSIMT_VERSION="@0@"'.format(meson.project_version()),
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  '-fno-strict-aliasing',
+  cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla'),
+  language: 'c',
+)
+
+root_include = include_directories('.')
+system_libraries = [cc.find_library('m', required: false), dependency('threads')]
+embed_files = [python, files('tools/scripts/embed_files.py')]
+
+# Each folder adds its files to library_sources, or a library built with other flags to library_parts.
+library_sources = []
+library_parts = []
+subdir('isa')
+subdir('asm/ptx')
+subdir('asm/cc')
+subdir('sim')
+
+simt_library = static_library(
+  'simt', library_sources,
+  link_whole: library_parts,
+  include_directories: root_include,
+  dependencies: system_libraries,
+)
+simt = declare_dependency(
+  link_with: simt_library,
+  include_directories: root_include,
+  dependencies: system_libraries,
+)
+
+subdir('tools')
+subdir('tests')

@@ -1,0 +1,6 @@
+subdir('core')
+subdir('load')
+subdir('exec')
+subdir('timing')
+subdir('engine')
+subdir('api')
