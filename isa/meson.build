@@ -4,4 +4,5 @@ library_sources += files(
   'diag.c',
   'name_table.c',
   'text.c',
+  'types.c',
 )

@@ -1,0 +1,38 @@
+/* A GPU's sizes, rules and latencies. */
+#pragma once
+
+#include "isa/diag.h"
+
+enum { WARP_SIZE = 32, SECTOR_BYTES = 32, LINE_BYTES = 128 };
+#define ALL_LANES UINT32_MAX
+
+enum register_allocation { REGISTERS_BY_BLOCK, REGISTERS_BY_WARP, REGISTERS_BY_FERMI_WARP };
+enum divergence_rule { DIVERGENCE_STACK, DIVERGENCE_INDEPENDENT };
+enum coalescing_rule { COALESCE_STRICT, COALESCE_SEGMENTS, COALESCE_LINES, COALESCE_SECTORS };
+enum banking_rule { BANKS_HALF_WARP, BANKS_FERMI, BANKS_VOLTA };
+
+struct gpu_config {
+    char name[64];
+#define NUMBER(key, ...) uint32_t key;
+#define CHOICE(key, ...) uint32_t key;
+#include "sim/core/settings.def"
+#undef NUMBER
+#undef CHOICE
+};
+
+/* `name` is a preset or the path of a configuration file. */
+bool config_load(struct gpu_config *config, const char *name, struct diag *diag);
+/* `assignment` is KEY=VALUE. */
+bool config_set(struct gpu_config *config, const char *assignment, struct diag *diag);
+/* Checks that the settings fit together. Call it after the last config_set. */
+bool config_validate(const struct gpu_config *config, struct diag *diag);
+
+struct setting_description {
+    const char *key, *unit, *meaning;
+    char value[64];
+    bool is_number;
+};
+
+/* Returns false when `index` is past the last setting. */
+bool config_describe(const struct gpu_config *config, unsigned index,
+                     struct setting_description *description);

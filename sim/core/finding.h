@@ -1,0 +1,18 @@
+/* What went wrong in a kernel, or is worth a remark. */
+#pragma once
+
+#include "isa/list.h"
+
+struct finding {
+    const char *kind; /* a string literal, as in "out-of-bounds"; NULL for a note */
+    const char *file; /* the source if known, else the PTX; the module owns it */
+    uint32_t line;    /* in `file`; 0 for none */
+    uint32_t ptx_line;
+    char *message; /* on the heap; may have several lines */
+};
+
+struct findings {
+    LIST(struct finding) list;
+};
+
+void findings_free(struct findings *findings);

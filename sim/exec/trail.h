@@ -1,0 +1,36 @@
+/* What a warp has executed and the pipeline has not yet issued. Execution appends; timing reads, and drops
+ * what it has used. */
+#pragma once
+
+#include "isa/list.h"
+
+struct trail_run {
+    uint32_t run, mask;
+};
+
+/* One 128-byte line of an access. On a GPU without caches, one transaction, so a line can repeat. */
+struct trail_line {
+    uint64_t number : 48;       /* physical address / 128 */
+    uint64_t sectors : 4;       /* that move */
+    uint64_t whole_sectors : 4; /* of a store: those in which every byte is written */
+    uint64_t same_address : 8;  /* of an atomic: the most lanes on one address */
+};
+
+/* An op with OP_ACCESSES. A generic access can have both passes and lines; one with no active lane has
+ * neither. */
+struct trail_access {
+    uint32_t op;
+    uint32_t mask;
+    uint16_t line_count; /* the next lines of the trail: global, local, texture and constant memory */
+    uint8_t passes;      /* through the shared banks (for an atomic, lanes on one word count apart), or the
+                            distinct addresses of a constant read */
+    uint8_t space; /* enum space, as the first active lane resolved it; SPACE_CONST only for real constants */
+};
+
+/* A run is appended once it is complete, so accesses can be ahead of the runs while a warp awaits the commit.
+ */
+struct trail {
+    LIST(struct trail_run) runs;
+    LIST(struct trail_access) accesses;
+    LIST(struct trail_line) lines;
+};
