@@ -1,0 +1,80 @@
+/* Finds the region of the timed form that the next runs of a warp's trail make up. */
+#pragma once
+
+#include "sim/exec/trail.h"
+#include "sim/load/timed/timed_form.h"
+
+/* A warp keeps one while it issues the region. Zero it when the warp starts. */
+struct region_match {
+    const struct region *region;
+    uint32_t run_count, access_count; /* that the region takes from the trail; at least one run */
+    bool jumped;                      /* a taken branch, or a switch of paths, led here */
+    /* By operation.step. An operation's trail access is number `first_access + operation.access` of those
+     * that the region takes. With `mask` 0 the run was skipped: the operation issues, and accesses nothing.
+     */
+    struct {
+        uint32_t mask, first_access;
+    } steps[MAX_REGION_STEPS];
+};
+
+static inline void region_match_enter(struct region_match *match, const struct region *region)
+{
+    match->jumped = match->region && region->code_order - match->region->code_order > 1;
+    match->region = region;
+}
+
+/* Binds the region's steps to the runs, up to the first step that is needed and missing. Returns the number
+ * of that step, or the number of steps. */
+ALWAYS_INLINE uint32_t region_match_steps(const struct timed_form *form, const struct region_entry *entry,
+                                          const struct trail_run *runs, uint32_t run_count,
+                                          struct region_match *match)
+{
+    const struct region *region = &form->regions.items[entry->region];
+    const struct region_step *steps = &form->steps.items[region->first_step];
+    uint32_t step = 0, taken = 0, accesses = 0;
+    for (; step < entry->step; step++)
+        match->steps[step].mask = 0;
+    for (; step < region->step_count && taken < run_count; step++) {
+        if (runs[taken].run == steps[step].run) {
+            match->steps[step].mask = runs[taken++].mask;
+            match->steps[step].first_access = accesses;
+            accesses += steps[step].access_count;
+        } else if (steps[step].is_optional) {
+            match->steps[step].mask = 0;
+        } else {
+            break;
+        }
+    }
+    match->run_count = taken;
+    match->access_count = accesses;
+    return step;
+}
+
+/* `runs` are the pending ones, at least one. `can_grow` says that warp_run_ahead would add to them now. Only
+ * then can the result be false: run ahead and ask again. */
+static inline bool region_match(const struct timed_form *form, const struct trail_run *runs,
+                                uint32_t run_count, bool can_grow, struct region_match *match)
+{
+    for (const struct region_entry *entry = &form->entries.items[form->first_entry[runs[0].run]];; entry++) {
+        const struct region *region = &form->regions.items[entry->region];
+        uint32_t step = region_match_steps(form, entry, runs, run_count, match);
+        if (step < region->step_count) {
+            if (can_grow && match->run_count == run_count)
+                return false;
+            if (entry->is_choice)
+                continue;
+            for (; step < region->step_count; step++)
+                match->steps[step].mask = 0;
+        }
+        region_match_enter(match, region);
+        return true;
+    }
+}
+
+/* For a warp with an empty trail whose next run is RUN_AT_ISSUE. The run and its access reach the trail when
+ * the pipeline calls warp_step at the OPERATION_EXECUTES. */
+static inline void region_match_at_issue(const struct timed_form *form, struct trail_run next,
+                                         struct region_match *match)
+{
+    region_match(form, &next, 1, false, match);
+}
