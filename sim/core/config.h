@@ -11,13 +11,28 @@ enum divergence_rule { DIVERGENCE_STACK, DIVERGENCE_INDEPENDENT };
 enum coalescing_rule { COALESCE_STRICT, COALESCE_SEGMENTS, COALESCE_LINES, COALESCE_SECTORS };
 enum banking_rule { BANKS_HALF_WARP, BANKS_FERMI, BANKS_VOLTA };
 
+enum setting_index {
+#define NUMBER(key, ...) SETTING_##key,
+#define CHOICE(key, ...) SETTING_##key,
+#define SERIES(key, ...) SETTING_##key,
+#include "sim/core/settings.def"
+    SETTING_COUNT
+};
+
+enum { MAX_SERIES_LENGTH = 12 };
+
+/* Numbers in rising order. */
+struct series {
+    uint32_t count, values[MAX_SERIES_LENGTH];
+};
+
 struct gpu_config {
     char name[64];
 #define NUMBER(key, ...) uint32_t key;
 #define CHOICE(key, ...) uint32_t key;
+#define SERIES(key, ...) struct series key;
 #include "sim/core/settings.def"
-#undef NUMBER
-#undef CHOICE
+    uint8_t origins[SETTING_COUNT]; /* where each value comes from, for config_describe */
 };
 
 /* `name` is a preset or the path of a configuration file. */
@@ -29,10 +44,13 @@ bool config_validate(const struct gpu_config *config, struct diag *diag);
 
 struct setting_description {
     const char *key, *unit, *meaning;
-    char value[64];
+    const char *origin; /* "published", "measured", "fitted", "assumed", or "set" by the user */
+    char value[128];
     bool is_number;
 };
 
 /* Returns false when `index` is past the last setting. */
 bool config_describe(const struct gpu_config *config, unsigned index,
                      struct setting_description *description);
+/* NULL past the last preset. */
+const char *config_preset_name(unsigned index);
