@@ -14,6 +14,7 @@ struct cfg_block {
     uint32_t loop;           /* header of the innermost loop that holds this block, or NO_BLOCK */
     uint32_t outer_loop;     /* of a header: the header of the loop around its loop, or NO_BLOCK */
     uint32_t rank;           /* position in cfg.order */
+    uint32_t loop_end_rank;  /* of a header: the rank after the last block of its loop */
 };
 
 struct cfg {

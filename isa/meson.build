@@ -1,8 +1,11 @@
 library_sources += files(
   'alloc.c',
   'arena.c',
+  'cfg.c',
   'diag.c',
+  'module.c',
   'name_table.c',
+  'opcode.c',
   'text.c',
   'types.c',
 )

@@ -16,12 +16,45 @@ enum operand_kind {
     OPERAND_SINK, /* _ */
 };
 
+/* What a source of a texture or surface instruction is for. */
+enum image_role {
+    IMAGE_ROLE_NONE, /* results, and the data of sust */
+    IMAGE_ROLE_HANDLE,
+    IMAGE_ROLE_SAMPLER,
+    IMAGE_ROLE_LAYER,
+    IMAGE_ROLE_COORDINATE,
+    IMAGE_ROLE_LEVEL,
+    IMAGE_ROLE_GRADIENT_X,
+    IMAGE_ROLE_GRADIENT_Y,
+    IMAGE_ROLE_OFFSET,
+    IMAGE_ROLE_DEPTH_COMPARE,
+    IMAGE_ROLE_PADDING, /* fills a vector up to four elements */
+};
+
+/* The signs written around an operand. */
+enum punctuation {
+    AFTER_BAR = 1 << 0,
+    OPENS_BRACKET = 1 << 1,
+    OPENS_BRACE = 1 << 2,
+    CLOSES_BRACE = 1 << 3,
+    CLOSES_BRACKET = 1 << 4,
+};
+
+/* The parts of a register that a video instruction takes: `.b31` is {8, 2, 0x31}. Zero if none is written. */
+struct part_selector {
+    uint8_t part_bits, count;
+    uint16_t digits;
+};
+
 struct operand {
     enum operand_kind kind;
-    enum ptx_type type; /* what the instruction reads or writes it as; a register may be wider */
-    uint8_t position;   /* which comma-separated operand it is part of */
-    bool negated;       /* !p */
-    bool is_address;    /* the base of [base+offset] */
+    enum ptx_type type;  /* what the instruction reads or writes it as; a register may be wider */
+    uint8_t position;    /* which comma-separated operand it is part of */
+    bool negated;        /* !p, or -a in vmad */
+    bool is_address;     /* the base of [base+offset] */
+    uint8_t punctuation; /* enum punctuation */
+    uint8_t role;        /* enum image_role */
+    struct part_selector selector;
     union {
         uint32_t reg;  /* index in function.registers */
         uint64_t bits; /* already converted to `type`, and zero-extended */
@@ -54,6 +87,7 @@ struct instruction {
     enum memory_scope scope;
     enum cache_operator cache;
     enum geometry geometry;
+    enum image_query query;
     uint32_t flags;        /* enum instruction_flag */
     uint32_t vector_count; /* 1 without .v2, .v4 or .v8 */
 
@@ -61,8 +95,11 @@ struct instruction {
     struct operand *operands;
     uint32_t operand_count, dest_count;
 
-    const char *unsupported; /* OP_UNSUPPORTED: the instruction or register that is not modelled */
-    struct source_loc loc;   /* in the PTX */
+    const struct opcode_form *form; /* NULL for OP_UNSUPPORTED */
+    const char *mnemonic;           /* with its modifiers, as written; for OP_UNSUPPORTED, the operands too */
+    const char *list_name;          /* of brx.idx's labels, or of an indirect call's prototype */
+    const char *unsupported;        /* OP_UNSUPPORTED: the instruction or register that is not modelled */
+    struct source_loc loc;          /* in the PTX */
     struct origin origin;
 };
 
@@ -82,6 +119,11 @@ struct relocation {
     struct operand target; /* a variable with an offset, or a function */
 };
 
+/* `filter_mode = linear` in the initialiser of a .texref, .samplerref or .surfref. */
+struct opaque_field {
+    const char *name, *value;
+};
+
 enum linkage { LINKAGE_INTERNAL, LINKAGE_VISIBLE, LINKAGE_EXTERN, LINKAGE_WEAK, LINKAGE_COMMON };
 
 struct variable {
@@ -95,11 +137,13 @@ struct variable {
     uint64_t bytes; /* 0 for `name[]` */
     uint32_t alignment;
     enum space pointer_space; /* of a parameter with .ptr */
-    bool is_managed;
+    bool is_managed, is_array;
+    uint32_t pointer_alignment;   /* of a parameter with .ptr, else 0 */
     const struct function *owner; /* NULL at module scope */
     const uint8_t *initial;       /* the first `initial_bytes`; the rest is zero */
     uint64_t initial_bytes;
     LIST(struct relocation) relocations;
+    LIST(struct opaque_field) opaque_fields;
     struct source_loc loc;
 };
 
@@ -124,6 +168,8 @@ struct function {
     uint32_t index;          /* in module.functions */
     enum linkage linkage;
     bool is_kernel, is_defined;
+    const struct function *alias_of;          /* operands name that function, never this one */
+    uint32_t cluster_blocks[3];               /* .reqnctapercluster; 0 if absent */
     LIST(struct operand) parameters, results; /* variables in .param space, or registers */
     LIST(struct variable *) variables;        /* declared in the body, in any scope */
     LIST(struct virtual_register) registers;  /* only those that are used */
@@ -143,8 +189,10 @@ struct origin_file {
 
 struct module {
     struct arena arena;
-    struct source_file source; /* the module's own copy of the PTX */
+    struct source_file source;    /* the module's own copy of the PTX */
+    const char *version, *target; /* as in "8.0" and "sm_90, texmode_independent" */
     uint32_t address_bits;
+    LIST(struct annotation) annotations; /* at module scope */
     LIST(struct function *) functions;
     LIST(struct variable *) variables; /* at module scope */
     uint32_t variable_count;           /* in all scopes, parameters included */
@@ -154,6 +202,9 @@ struct module {
 void module_free(struct module *module);
 /* NULL if no .file has this number. */
 const char *module_file_name(const struct module *module, uint32_t number);
+
+/* The first compute capability that had the instruction, times 10. */
+unsigned instruction_first_capability(const struct instruction *instruction);
 
 /* isa/printer.c */
 void module_print(const struct module *module, struct text *text);

@@ -36,6 +36,9 @@ enum mode {
     MODE_UP, MODE_DOWN, MODE_BFLY, MODE_IDX,                       /* shfl */
     MODE_ALL, MODE_ANY, MODE_UNI, MODE_BALLOT,                     /* vote, match */
     MODE_SYNC, MODE_ARRIVE, MODE_RED,                              /* bar */
+    MODE_LEVEL, MODE_GRAD,                                         /* tex; txq.level */
+    MODE_RED_COMPONENT, MODE_GREEN_COMPONENT, MODE_BLUE_COMPONENT, MODE_ALPHA_COMPONENT, /* tld4 */
+    MODE_TRAP, MODE_CLAMP, MODE_ZERO,                              /* suld and sust, out of range */
 };
 
 enum memory_order {
@@ -49,6 +52,15 @@ enum cache_operator { CACHE_NONE, CACHE_CA, CACHE_CG, CACHE_CS, CACHE_LU, CACHE_
 
 enum geometry {
     GEOMETRY_NONE, GEOMETRY_1D, GEOMETRY_2D, GEOMETRY_3D, GEOMETRY_A1D, GEOMETRY_A2D, GEOMETRY_CUBE, GEOMETRY_ACUBE,
+};
+
+/* What txq and suq ask for. */
+enum image_query {
+    IMAGE_QUERY_NONE, IMAGE_QUERY_WIDTH, IMAGE_QUERY_HEIGHT, IMAGE_QUERY_DEPTH, IMAGE_QUERY_ARRAY_SIZE,
+    IMAGE_QUERY_CHANNEL_DATA_TYPE, IMAGE_QUERY_CHANNEL_ORDER, IMAGE_QUERY_NORMALIZED_COORDS,
+    IMAGE_QUERY_FORCE_UNNORMALIZED_COORDS, IMAGE_QUERY_FILTER_MODE,
+    IMAGE_QUERY_ADDR_MODE_0, IMAGE_QUERY_ADDR_MODE_1, IMAGE_QUERY_ADDR_MODE_2,
+    IMAGE_QUERY_NUM_MIPMAP_LEVELS, IMAGE_QUERY_NUM_SAMPLES, IMAGE_QUERY_MEMORY_LAYOUT,
 };
 
 enum instruction_flag {
@@ -71,6 +83,11 @@ enum instruction_flag {
     FLAG_UNI = 1 << 16,     /* bra.uni, call.uni, ret.uni */
     FLAG_SYNC = 1 << 17,    /* a warp operation whose last source is a member mask */
     FLAG_ALIGNED = 1 << 18, /* bar, and barrier.aligned */
+    FLAG_PLUS_ONE = 1 << 19, /* vmad.po */
+    FLAG_SHR7 = 1 << 20,
+    FLAG_SHR15 = 1 << 21,
+    FLAG_FORMATTED = 1 << 22,  /* sust.p */
+    FLAG_CACHE_HINT = 1 << 23, /* the cache policy follows the last operand, outside operand_count */
 };
 
 /* Those with components take three values in the order x, y, z. */
@@ -87,3 +104,37 @@ enum special_register {
     SPECIAL_COUNT
 };
 // clang-format on
+
+/* The kind of unit that does an instruction's work. */
+enum work_class {
+    WORK_NONE,
+    WORK_INTEGER,
+    WORK_FLOAT,
+    WORK_DOUBLE,
+    WORK_HALF,
+    WORK_SPECIAL_FUNCTION,
+    WORK_CONVERSION,
+    WORK_MEMORY,
+    WORK_TEXTURE,
+    WORK_WARP,
+    WORK_SYNC,
+    WORK_CONTROL,
+};
+
+/* One legal way to write an opcode. isa/opcodes.def explains the patterns. */
+struct opcode_form {
+    unsigned since; /* the first compute capability that had it, times 10 */
+    enum work_class work;
+    const char *modifiers, *types, *operands;
+};
+
+struct opcode_info {
+    const char *spelling;
+    const char *synonym;             /* or NULL */
+    const struct opcode_form *forms; /* ends with one whose `modifiers` is NULL */
+};
+
+extern const struct opcode_info opcode_infos[OPCODE_COUNT];
+
+/* With the percent sign and the component, as in `%tid.x`. */
+extern const char *const special_register_names[SPECIAL_COUNT];

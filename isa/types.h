@@ -47,7 +47,8 @@ enum type_class {
     X(E5M2X2,     "e5m2x2",     16,  CLASS_FLOAT)      \
     X(TEXREF,     "texref",     64,  CLASS_OPAQUE)     \
     X(SAMPLERREF, "samplerref", 64,  CLASS_OPAQUE)     \
-    X(SURFREF,    "surfref",    64,  CLASS_OPAQUE)
+    X(SURFREF,    "surfref",    64,  CLASS_OPAQUE)     \
+    X(B128,       "b128",       128, CLASS_BITS)
 // clang-format on
 
 enum ptx_type {
