@@ -49,5 +49,6 @@ static inline void *list_grow(struct arena *arena, void *items, uint32_t *capaci
 #define LIST_FREE(list) (free((list)->items), (list)->items = NULL, (list)->count = (list)->capacity = 0)
 
 /* `item` points at each element in turn. The body must not push to the list. */
-#define LIST_FOR_EACH(item, list) \
-    for (__typeof__((list)->items) item = (list)->items; item && item < (list)->items + (list)->count; item++)
+#define LIST_FOR_EACH(item, list)                                                                        \
+    for (__typeof__(*(list)->items) *item = (list)->items; item && item < (list)->items + (list)->count; \
+         item++)
