@@ -19,6 +19,10 @@ add_project_arguments(
   language: 'c',
 )
 
+if host_machine.cpu_family() == 'x86_64'
+  add_project_arguments('-DSIMT_X86_BUILDS', language: 'c')
+endif
+
 root_include = include_directories('.')
 system_libraries = [cc.find_library('m', required: false), dependency('threads')]
 embed_files = [python, files('tools/scripts/embed_files.py')]

@@ -1,6 +1,7 @@
 library_sources += files(
   'config.c',
   'counters.c',
+  'real.c',
   'settings.c',
 )
 

@@ -1,0 +1,2 @@
+subdir('handlers')
+subdir('scalar')

@@ -1,0 +1,44 @@
+/* Picks an arithmetic op's handler: a vectorised one for a common form, and otherwise the scalar code. */
+#include "sim/exec/handlers/arithmetic.h"
+
+#include "sim/exec/handlers/lanewise.h"
+
+static const struct vector_form *const tables[] = {
+    IN_BUILD(integer_forms), IN_BUILD(bit_forms),     IN_BUILD(float_forms),
+    IN_BUILD(compare_forms), IN_BUILD(convert_forms),
+};
+
+/* cvt may name a 64-bit register where its type is narrower. */
+static bool has_oversized_register(const struct op *op)
+{
+    const struct instruction *instruction = op->instruction;
+    return instruction->opcode == OP_CVT && ((op->wide_dests & 1 && type_bytes(instruction->types[0]) < 8) ||
+                                             (op->wide_sources & 1 && type_bytes(instruction->types[1]) < 8));
+}
+
+static bool form_matches(const struct vector_form *form, const struct op *op)
+{
+    const struct instruction *instruction = op->instruction;
+    if (form->opcode != instruction->opcode || !(form->types >> instruction->types[0] & 1))
+        return false;
+    if (form->source_types && !(form->source_types >> instruction->types[1] & 1))
+        return false;
+    if (form->opcode == OP_MOV && MAX(form->parts, 1) != MAX(op->dest_count, op->source_count))
+        return false;
+    enum rounding rounding = instruction->rounding == ROUND_RN ? ROUND_NONE : instruction->rounding;
+    return form->flags == instruction->flags && form->mode == instruction->mode &&
+           form->rounding == rounding && form->comparison == instruction->comparison;
+}
+
+op_handler *IN_BUILD(arithmetic_handler)(const struct op *op)
+{
+    if (!scalar_covers(op->instruction->opcode))
+        return NULL;
+    if (has_oversized_register(op))
+        return scalar_execute;
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const struct vector_form *form = tables[i]; form->run; form++)
+            if (form_matches(form, op))
+                return form->run;
+    return scalar_execute;
+}

@@ -1,0 +1,53 @@
+/* Turns the host's IEEE arithmetic, which rounds to nearest, into the GPU's. None of this branches. */
+#pragma once
+
+#include "sim/core/float_bits.h"
+
+/* Every single-precision NaN that the GPU computes is the same one. */
+ALWAYS_INLINE float canonical(float value)
+{
+    return value != value ? f32_from_bits(F32_NAN) : value;
+}
+
+ALWAYS_INLINE float flush(float value)
+{
+    uint32_t bits = f32_bits(value);
+    return f32_from_bits(bits & F32_INFINITY ? bits : bits & F32_SIGN);
+}
+
+ALWAYS_INLINE float saturate(float value)
+{
+    float positive = value > 0 ? value : 0;
+    return positive < 1 ? positive : 1;
+}
+
+/* Which operand's payload a double-precision NaN carries is left to the scalar code. */
+ALWAYS_INLINE bool is_nan(double value)
+{
+    return value != value;
+}
+
+/* So is a flushing instruction's smallest normal result, which may have been rounded up from below. */
+ALWAYS_INLINE bool is_smallest_normal(float value)
+{
+    return (f32_bits(value) & ~F32_SIGN) == F32_SMALLEST_NORMAL;
+}
+
+/* x + y, with the last bit set if that is inexact, so that rounding it again to fewer bits is right. */
+ALWAYS_INLINE double sum_to_odd(double x, double y)
+{
+    double sum = x + y, y_part = sum - x;
+    double error = (x - (sum - y_part)) + (y - y_part);
+    uint64_t bits = f64_bits(sum), is_inexact = __builtin_fabs(error) > 0;
+    uint64_t was_rounded_up = (bits ^ f64_bits(error)) >> 63 & is_inexact;
+    return f64_from_bits((bits - was_rounded_up) | is_inexact);
+}
+
+ALWAYS_INLINE float fused(float a, float b, float c)
+{
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+    return __builtin_fmaf(a, b, c);
+#else
+    return (float)sum_to_odd((double)a * b, c);
+#endif
+}

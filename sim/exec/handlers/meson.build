@@ -1,0 +1,27 @@
+# These files are compiled once for each vector build; the library picks one when it runs.
+handler_sources = files(
+  'arithmetic.c',
+  'bits.c',
+  'compare.c',
+  'convert.c',
+  'float.c',
+  'integer.c',
+)
+
+vector_builds = {'portable': []}
+if host_machine.cpu_family() == 'x86_64'
+  avx2_flags = ['-mavx2', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt', '-mf16c']
+  avx512_flags = ['-mavx512f', '-mavx512vl', '-mavx512bw', '-mavx512dq', '-mprefer-vector-width=512']
+  vector_builds += {'avx2': avx2_flags, 'avx512': avx2_flags + avx512_flags}
+endif
+
+# Nobody reads the host's exception flags, and a copy of 32 lanes must stay in whole vectors, not become memcpy.
+handler_flags = ['-O3', '-fno-trapping-math'] + cc.get_supported_arguments('-fno-tree-loop-distribute-patterns')
+
+foreach build, flags : vector_builds
+  library_parts += static_library(
+    'handlers_' + build, handler_sources,
+    c_args: handler_flags + flags + ['-DVECTOR_BUILD=' + build],
+    include_directories: root_include,
+  )
+endforeach
