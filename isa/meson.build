@@ -3,6 +3,7 @@ library_sources += files(
   'arena.c',
   'cfg.c',
   'diag.c',
+  'encoding.c',
   'module.c',
   'name_table.c',
   'opcode.c',

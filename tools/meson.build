@@ -1,0 +1,35 @@
+# The tools see the library through simt.h only.
+tool_support = static_library(
+  'tool_support',
+  'common/files.c',
+  'common/options.c',
+  'common/source.c',
+  'common/tool.c',
+  'data/array.c',
+  'data/cell.c',
+  'data/data_file.c',
+  'data/element.c',
+  'data/generate.c',
+  'data/netpbm.c',
+  'data/npy.c',
+  'data/table.c',
+  dependencies: simt,
+)
+
+simt_run = executable(
+  'simt-run',
+  'run/arguments.c',
+  'run/buffers.c',
+  'run/default_launch.c',
+  'run/expectation.c',
+  'run/main.c',
+  'run/outputs.c',
+  'run/progress.c',
+  'run/run.c',
+  'run/settings.c',
+  link_with: tool_support,
+  dependencies: simt,
+  build_by_default: false,
+)
+
+simt_as = executable('simt-as', 'as/main.c', link_with: tool_support, dependencies: simt, build_by_default: false)

@@ -1,0 +1,9 @@
+library_sources += files(
+  'device.c',
+  'launch.c',
+  'log.c',
+  'module.c',
+  'parameters.c',
+  'result.c',
+  'snapshot.c',
+)

@@ -1,0 +1,136 @@
+/* Images, and launches of their kernels. */
+#include "sim/api/objects.h"
+
+struct simt_image *simt_image_create(struct simt_device *device, const struct simt_module *module,
+                                     struct simt_log *log)
+{
+    struct diag diag = {0};
+    struct image *placed = image_load(module->code, &device->engine->memory, &device->engine->config, &diag);
+    log_take(log, &diag);
+    if (!placed)
+        return NULL;
+    struct simt_image *image = alloc_zeroed(1, sizeof *image);
+    *image = (struct simt_image){device, module, placed,
+                                 alloc_zeroed(module->code->functions.count, sizeof *image->loaded)};
+    return image;
+}
+
+void simt_image_free(struct simt_image *image)
+{
+    if (!image)
+        return;
+    for (size_t i = 0; i < image->module->code->functions.count; i++)
+        for (size_t form = 0; form < COUNT_OF(image->loaded[i]); form++)
+            if (image->loaded[i][form])
+                kernel_free(image->loaded[i][form]);
+    image_free(image->placed);
+    free(image->loaded);
+    free(image);
+}
+
+struct simt_span simt_image_variable(const struct simt_image *image, const char *name, struct simt_log *log)
+{
+    const struct module *code = image->module->code;
+    LIST_FOR_EACH (variable, &code->variables) {
+        const struct allocation *allocation = image->placed->allocations[(*variable)->id];
+        if (allocation &&
+            (strcmp((*variable)->name, name) == 0 || strcmp((*variable)->source_name, name) == 0))
+            return (struct simt_span){allocation->address, allocation->bytes};
+    }
+    struct text names = {0};
+    LIST_FOR_EACH (variable, &code->variables)
+        if (image->placed->allocations[(*variable)->id])
+            text_format(&names, "%s%s", names.length ? ", " : "; it has ", (*variable)->source_name);
+    log_error(log, "%s has no __device__ or __constant__ variable named '%s'%s", image->module->source.name,
+              name, text_string(&names));
+    text_free(&names);
+    return (struct simt_span){0};
+}
+
+static bool check_request(const struct simt_image *image, const struct simt_kernel *kernel,
+                          const struct simt_launch_options *options, struct diag *diag)
+{
+    const struct function *function = ((const struct kernel_entry *)kernel)->function;
+    const struct module *code = image->module->code;
+    if (function->index >= code->functions.count || code->functions.items[function->index] != function)
+        return diag_error(diag, NO_LOC, "'%s' is not a kernel of %s", kernel->name,
+                          image->module->source.name);
+    for (size_t i = 0; i < 3; i++)
+        if (!options->grid[i] || !options->block[i])
+            return diag_error(diag, NO_LOC, "the %c size of the %s is 0", "xyz"[i],
+                              options -> grid[i] ? "block" : "grid");
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        if (!options->arguments || !options->arguments[i])
+            return diag_error(diag, NO_LOC, "argument %zu of '%s' is missing", i + 1, kernel->name);
+    return true;
+}
+
+static struct kernel *load_once(struct simt_image *image, const struct simt_kernel *kernel, bool as_written,
+                                struct diag *diag)
+{
+    const struct function *function = ((const struct kernel_entry *)kernel)->function;
+    struct kernel **loaded = &image->loaded[function->index][as_written];
+    if (!*loaded)
+        *loaded = kernel_load(image->device->engine, image->placed, function,
+                              (struct program_options){.as_written = as_written}, diag);
+    return *loaded;
+}
+
+static void pack_arguments(struct launch_request *request, const struct simt_kernel *kernel,
+                           const struct program *program, const void *const *arguments, struct arena *arena)
+{
+    char *bytes = arena_alloc(arena, program->parameter_bytes);
+    uint32_t *shared_bytes = ARENA_ARRAY(arena, uint32_t, kernel->parameter_count);
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        if (kernel->parameters[i]->kind == SIMT_PARAMETER_LOCAL_POINTER)
+            memcpy(&shared_bytes[i], arguments[i], sizeof shared_bytes[i]);
+        else
+            memcpy(bytes + program->parameters.items[i].offset, arguments[i], kernel->parameters[i]->bytes);
+    }
+    request->parameters = bytes;
+    request->shared_argument_bytes = shared_bytes;
+}
+
+static const struct simt_result *launch(struct simt_image *image, const struct simt_kernel *kernel,
+                                        const struct simt_launch_options *options, struct diag *diag)
+{
+    if (!check_request(image, kernel, options, diag))
+        return NULL;
+    struct kernel *loaded = load_once(image, kernel, options->as_written, diag);
+    if (!loaded)
+        return NULL;
+    struct launch_request request = {
+        .dynamic_shared_bytes = options->shared_bytes,
+        .functional = options->functional,
+        .warm_caches = options->warm_caches,
+        .cooperative = options->cooperative,
+        .registers = options->registers,
+        .max_registers = options->max_registers,
+        .max_instructions = options->max_instructions,
+        .on_progress = options->on_progress,
+        .progress_context = options->context,
+    };
+    memcpy(request.grid, options->grid, sizeof request.grid);
+    memcpy(request.block, options->block, sizeof request.block);
+    struct arena arena = {0};
+    pack_arguments(&request, kernel, loaded->program, options->arguments, &arena);
+
+    struct launch_result outcome = {0};
+    const struct simt_result *result = NULL;
+    if (engine_launch(image->device->engine, loaded, &request, &outcome, diag))
+        result = result_record(image, kernel, &request, &outcome);
+    launch_result_free(&outcome);
+    arena_free(&arena);
+    return result;
+}
+
+const struct simt_result *simt_launch(struct simt_image *image, const struct simt_kernel *kernel,
+                                      const struct simt_launch_options *options, struct simt_log *log)
+{
+    struct simt_launch_options given = {0};
+    COPY_OPTIONS(&given, options);
+    struct diag diag = {0};
+    const struct simt_result *result = launch(image, kernel, &given, &diag);
+    log_take(log, &diag);
+    return result;
+}

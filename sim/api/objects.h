@@ -1,0 +1,58 @@
+/* What stands behind the handles of simt.h. A private structure starts with its public part. */
+#pragma once
+
+#include "sim/api/simt.h"
+#include "sim/engine/engine.h"
+#include "sim/report/record.h"
+
+struct simt_log {
+    struct text text;
+};
+
+struct kernel_entry {
+    struct simt_kernel kernel;
+    const struct function *function;
+};
+
+struct simt_module {
+    struct arena arena;
+    struct module *code;
+    struct source_file source; /* what the caller gave */
+    uint64_t ptx_hash;
+    LIST(struct kernel_entry) kernels;
+};
+
+struct result_entry {
+    struct simt_result result;
+    struct launch_record record;
+};
+
+struct simt_device {
+    struct device *engine;
+    struct arena arena;
+    LIST(struct simt_setting) settings; /* described on first use */
+    struct arena result_arena;
+    LIST(const struct launch_record *) records;
+};
+
+struct simt_image {
+    struct simt_device *device;
+    const struct simt_module *module;
+    struct image *placed;
+    struct kernel *(*loaded)[2]; /* by function index and `as_written`; loaded on first launch */
+};
+
+/* Moves the messages to the log, if there is one, and frees `diag`. */
+void log_take(struct simt_log *log, struct diag *diag);
+void log_error(struct simt_log *log, const char *format, ...) PRINTF_LIKE(2);
+
+/* Copies a caller's structure, which starts with its size, into today's zeroed version of it. */
+#define COPY_OPTIONS(copy, given) memcpy(copy, given, MIN((given)->size, sizeof *(copy)))
+
+/* parameters.c */
+void parameters_describe(struct kernel_entry *entry, const struct module *module, struct arena *arena);
+
+/* result.c: adds a finished launch to its device's results. */
+const struct simt_result *result_record(struct simt_image *image, const struct simt_kernel *kernel,
+                                        const struct launch_request *request,
+                                        const struct launch_result *outcome);

@@ -1,0 +1,270 @@
+/* libsimt: compile CUDA C, OpenCL C or PTX, and run it on a simulated GPU.
+ *
+ *     source --simt_module_create--> module --simt_image_create--> image --simt_launch--> result
+ *                                                      ^
+ *                                  simt_device_create: device, with its memory
+ *
+ * The library never prints and has no global state. A device, with its images and results, is used by one
+ * thread at a time. A module is read-only, and any number of devices and threads can share it.
+ *
+ * A function that can fail explains why in a log, which may be NULL. A returned `char *` is the caller's, to
+ * release with free(). A returned `const` pointer belongs to the object that it came from. Every function
+ * that frees an object accepts NULL.
+ *
+ * Structures grow only at their end. Those that the caller fills start with their size, and zero is the
+ * default of every other member, so a program keeps working with a later library:
+ *
+ *     struct simt_device_options options = {sizeof options, .gpu = "a100"};
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+const char *simt_version(void);
+
+/* ---- Logs: errors, warnings and notes, as lines of text ---- */
+
+struct simt_log;
+
+struct simt_log *simt_log_create(void);
+const char *simt_log_text(const struct simt_log *log);
+void simt_log_clear(struct simt_log *log);
+void simt_log_free(struct simt_log *log);
+
+/* ---- Text ---- */
+
+/* Turns UTF-8, UTF-16, UTF-32 or Windows-1252 with any line breaks into UTF-8 with line feeds. Returns NULL
+ * if the bytes are not text. */
+char *simt_decode_text(const void *bytes, size_t length);
+/* The candidate that a misspelt word most likely meant, or NULL. */
+const char *simt_nearest_word(const char *word, const char *const *candidates, size_t count);
+
+/* ---- Modules: checked code, not yet on any device ---- */
+
+struct simt_module;
+
+enum simt_language { SIMT_PTX, SIMT_CUDA, SIMT_OPENCL };
+
+struct simt_source {
+    size_t size;
+    const char *path; /* for messages, and to find included files */
+    const char *text; /* UTF-8 */
+    enum simt_language language;
+    bool unoptimised;
+    const char *const *defines; /* NAME or NAME=VALUE */
+    size_t define_count;
+    const char *const *include_folders;
+    size_t include_folder_count;
+    const char *const *kernels; /* that will be launched; templates, as in `sum<float>`, are instantiated */
+    size_t kernel_count;
+};
+
+/* Compiles and assembles. Keeps nothing of `source`. Returns NULL if it has errors. */
+struct simt_module *simt_module_create(const struct simt_source *source, struct simt_log *log);
+/* Free the module's images first. */
+void simt_module_free(struct simt_module *module);
+/* The PTX that was given, or that the compiler wrote. */
+const char *simt_module_ptx(const struct simt_module *module);
+/* The assembled module, written as PTX again. */
+char *simt_module_print(const struct simt_module *module);
+
+/* What is known of a parameter. PTX alone gives little more than its size. */
+enum simt_parameter_kind {
+    SIMT_PARAMETER_BITS, /* an integer of either signedness, or a pointer if it has a pointer's size */
+    SIMT_PARAMETER_SIGNED,
+    SIMT_PARAMETER_UNSIGNED,
+    SIMT_PARAMETER_BOOL,
+    SIMT_PARAMETER_FLOAT,
+    SIMT_PARAMETER_POINTER,
+    SIMT_PARAMETER_LOCAL_POINTER, /* an OpenCL __local argument */
+    SIMT_PARAMETER_STRUCT,
+    SIMT_PARAMETER_TEXTURE,
+    SIMT_PARAMETER_SURFACE,
+    SIMT_PARAMETER_SAMPLER,
+};
+
+struct simt_parameter {
+    const char *name; /* as in the source if that is known, else as in the PTX */
+    const char *type; /* likewise */
+    enum simt_parameter_kind kind;
+    uint32_t bytes, alignment;
+};
+
+struct simt_kernel {
+    const char *name;  /* as in the source: `sum<float>` */
+    const char *entry; /* as in the PTX: `_Z3sumIfEvPT_` */
+    size_t parameter_count;
+    const struct simt_parameter *const *parameters;
+    uint32_t pointer_bytes;
+    uint32_t required_block[3]; /* 0 if any shape will do */
+};
+
+/* NULL past the last. */
+const struct simt_kernel *simt_module_kernel(const struct simt_module *module, size_t index);
+/* Finds a kernel by either name. Spaces do not matter, and namespaces and template arguments can be left out
+ * where that leaves one kernel. A NULL name finds the only kernel. On failure, the log lists them all. */
+const struct simt_kernel *simt_module_find_kernel(const struct simt_module *module, const char *name,
+                                                  struct simt_log *log);
+/* As in `scale(float *x, int n)`. */
+char *simt_kernel_signature(const struct simt_kernel *kernel);
+
+/* ---- Devices ---- */
+
+struct simt_device;
+
+struct simt_device_options {
+    size_t size;
+    const char *gpu;             /* a preset or the path of a configuration file; by default "h100" */
+    const char *const *settings; /* KEY=VALUE, applied in order */
+    size_t setting_count;
+    unsigned host_threads;    /* by default one for each core; no result depends on it */
+    const char *vector_build; /* one of simt_vector_build(); by default the best */
+};
+
+/* Returns NULL if an option is wrong. */
+struct simt_device *simt_device_create(const struct simt_device_options *options, struct simt_log *log);
+/* Releases its memory and results too. Free its images first. */
+void simt_device_free(struct simt_device *device);
+const char *simt_device_name(const struct simt_device *device);
+/* The builds of the instruction handlers that this host can run, best last. NULL past the end. */
+const char *simt_vector_build(unsigned index);
+
+struct simt_setting {
+    const char *key, *value, *unit, *meaning;
+    uint64_t number; /* 0 if the value is a word */
+};
+
+/* NULL past the last. */
+const struct simt_setting *simt_device_setting(struct simt_device *device, size_t index);
+/* NULL if there is no such key. */
+const struct simt_setting *simt_device_find_setting(struct simt_device *device, const char *key);
+/* How many such blocks an SM holds at once. */
+uint32_t simt_device_resident_blocks(const struct simt_device *device, uint32_t threads,
+                                     uint32_t registers_per_thread, uint32_t shared_bytes);
+
+/* ---- Device memory ---- */
+
+struct simt_buffer_options {
+    size_t size;
+    uint64_t bytes;
+    const char *name;       /* for messages */
+    uint32_t element_bytes; /* so that messages can give an index */
+    bool zeroed;            /* kernels may rely on its zeros; otherwise it is uninitialised until written */
+    bool managed;           /* its address is valid on the host too */
+};
+
+/* A stretch of device memory. This structure never grows. */
+struct simt_span {
+    uint64_t address, bytes;
+};
+
+/* Returns an address aligned to 256 bytes, or 0 if there is no room. Create the images of modules with 32-bit
+ * addresses before allocating their buffers. */
+uint64_t simt_allocate(struct simt_device *device, const struct simt_buffer_options *options,
+                       struct simt_log *log);
+/* Returns false unless simt_allocate gave this address, and it has not been released. */
+bool simt_release(struct simt_device *device, uint64_t address, struct simt_log *log);
+/* The whole buffer or variable around an address. Its address is 0 if there is none. */
+struct simt_span simt_find_buffer(const struct simt_device *device, uint64_t address);
+uint64_t simt_free_bytes(const struct simt_device *device);
+
+enum simt_access { SIMT_READ, SIMT_WRITE };
+
+/* The host storage of some device memory, which is how data gets in and out. It stays valid until the buffer
+ * is released. Returns NULL unless the span lies within one buffer or variable. */
+void *simt_map(struct simt_device *device, struct simt_span span, enum simt_access access,
+               struct simt_log *log);
+
+/* A copy of every buffer and variable, to launch again from the same state. */
+struct simt_snapshot;
+
+/* Keeps `device`. Returns NULL if the host has no room. */
+struct simt_snapshot *simt_snapshot_create(struct simt_device *device, struct simt_log *log);
+/* Puts the contents back into those that still exist. */
+void simt_snapshot_restore(const struct simt_snapshot *snapshot);
+void simt_snapshot_free(struct simt_snapshot *snapshot);
+
+/* ---- Images: a module on a device, with its own copy of the module's variables ---- */
+
+struct simt_image;
+
+/* Keeps `device` and `module`. Returns NULL if the variables do not fit. */
+struct simt_image *simt_image_create(struct simt_device *device, const struct simt_module *module,
+                                     struct simt_log *log);
+void simt_image_free(struct simt_image *image);
+/* A __device__ or __constant__ variable, by its name in the source or the PTX. Its address is 0 if there is
+ * none, and then the log lists the variables. */
+struct simt_span simt_image_variable(const struct simt_image *image, const char *name, struct simt_log *log);
+
+/* ---- Launches ---- */
+
+struct simt_launch_options {
+    size_t size;
+    uint32_t grid[3], block[3]; /* all six must be set */
+    uint32_t shared_bytes;      /* dynamic shared memory for each block */
+    /* For each parameter, its bytes. A local pointer has instead a uint32_t: the size of its array. */
+    const void *const *arguments;
+    bool functional;           /* results and access counters only, no timing */
+    bool as_written;           /* time each PTX instruction as it stands, not as ptxas would compile it */
+    bool warm_caches;          /* keep what earlier launches left in the caches */
+    bool cooperative;          /* all blocks must be resident at once */
+    uint32_t registers;        /* for each thread, instead of the estimate */
+    uint32_t max_registers;    /* caps the estimate; the excess is spilled */
+    uint64_t max_instructions; /* stop with a `limit` finding after about this many warp instructions */
+    /* Called often, on the caller's thread. Returning false ends the launch with an `interrupted` finding. */
+    bool (*on_progress)(void *context, uint64_t blocks_done, uint64_t block_count);
+    void *context;
+};
+
+struct simt_finding {
+    const char *kind; /* as in "out-of-bounds" */
+    const char *message;
+    const char *file; /* the CUDA or OpenCL source if that is known, else the PTX; "" if neither */
+    uint32_t line, ptx_line;
+};
+
+struct simt_result {
+    uint64_t cycles;    /* with the fixed launch cost; 0 in a functional launch */
+    double seconds;     /* the same, at the GPU's clock rate */
+    const char *output; /* what the kernel printed */
+    size_t output_length;
+    size_t finding_count; /* 0 if the kernel ran to its end and did nothing wrong */
+    const struct simt_finding *const *findings;
+};
+
+/* Runs a kernel of the image's module to its end. Returns NULL if it cannot start; one that faults has a
+ * result with findings. The device owns the result. */
+const struct simt_result *simt_launch(struct simt_image *image, const struct simt_kernel *kernel,
+                                      const struct simt_launch_options *options, struct simt_log *log);
+/* Releases the results so far, and leaves them out of later statistics. */
+void simt_device_forget_results(struct simt_device *device);
+
+/* ---- Statistics ---- */
+
+/* A number that launches report: `cycles`, a counter, or the use of a resource. This structure never grows.
+ */
+struct simt_figure {
+    const char *key, *meaning;
+    bool needs_timing;
+};
+
+/* Its key is NULL past the last. */
+struct simt_figure simt_figure(size_t index);
+uint64_t simt_result_figure(const struct simt_result *result, size_t index);
+
+/* One screen of text: time, occupancy, divergence, coalescing, bank conflicts and stalls. */
+char *simt_result_summary(const struct simt_result *result);
+/* The findings and notes as a compiler would print them, each with its line of source. May be empty. */
+char *simt_result_messages(const struct simt_result *result);
+/* The settings, and every launch so far with its findings. */
+char *simt_device_json(const struct simt_device *device);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,19 @@
+/* Writes indented JSON. A value inside an object has a key; elsewhere the key is NULL. */
+#pragma once
+
+#include "isa/text.h"
+
+/* Start with only `text` set. */
+struct json {
+    struct text *text;
+    unsigned depth;
+    bool follows_value;
+};
+
+/* `bracket` is '{' or '[' to open, and '}' or ']' to close. */
+void json_open(struct json *json, const char *key, char bracket);
+void json_close(struct json *json, char bracket);
+void json_string(struct json *json, const char *key, const char *string);
+void json_count(struct json *json, const char *key, uint64_t count);
+/* A value that is JSON already. */
+void json_format(struct json *json, const char *key, const char *format, ...) PRINTF_LIKE(3);

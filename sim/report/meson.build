@@ -1,0 +1,6 @@
+library_sources += files(
+  'json.c',
+  'record.c',
+  'statistics.c',
+  'summary.c',
+)

@@ -1,0 +1,7 @@
+/* The statistics of a device's launches, as JSON (docs/command-line.md). */
+#pragma once
+
+#include "sim/report/record.h"
+
+void statistics_write(const struct gpu_config *config, const struct launch_record *const *records,
+                      size_t count, struct text *text);

@@ -1,0 +1,31 @@
+/* A kernel file, and the options for compiling it. */
+#pragma once
+
+#include "tools/common/options.h"
+
+struct compile_options {
+    struct words defines, include_folders;
+    uint64_t optimisation_level;
+};
+
+#define COMPILE_DEFAULTS        \
+    {                           \
+        .optimisation_level = 3 \
+    }
+
+/* Rows for the option table of a structure whose member `compile` is a struct compile_options. */
+// clang-format off
+#define COMPILE_OPTIONS(settings)                                                                    \
+    {"-D", "NAME[=VALUE]", "Define a macro", option_words, offsetof(settings, compile.defines),      \
+     .in_file = true},                                                                               \
+    {"-I", "DIR", "Look for headers in DIR", option_words,                                           \
+     offsetof(settings, compile.include_folders), .in_file = false},                                 \
+    {"-O", "LEVEL", "-O0 turns the optimiser off", option_number,                                    \
+     offsetof(settings, compile.optimisation_level), .most = 3, .in_file = true}
+// clang-format on
+
+/* The text of a .ptx, .cu or .cl file, for the caller to free; NULL after a message. */
+char *source_read(const char *path);
+/* `kernels` may name instances of templates. Returns NULL after the compiler's messages. */
+struct simt_module *source_compile(const char *path, const char *text, const struct compile_options *options,
+                                   struct words kernels);

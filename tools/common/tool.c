@@ -1,0 +1,167 @@
+#include "tools/common/tool.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct lasting_block {
+    struct lasting_block *next;
+    max_align_t data[];
+};
+
+static struct {
+    const char *name;
+    struct simt_log *log;
+    struct lasting_block *blocks;
+} tool;
+
+void tool_start(const char *name)
+{
+    tool.name = name;
+    tool.log = simt_log_create();
+    /* A closed pipe ends us quietly, and a file that grows too large is an ordinary write error. */
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+int tool_finish(enum exit_status status)
+{
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fail("cannot write to standard output: %s", strerror(errno));
+        status = STATUS_BAD_INPUT;
+    }
+    simt_log_free(tool.log);
+    while (tool.blocks) {
+        struct lasting_block *next = tool.blocks->next;
+        free(tool.blocks);
+        tool.blocks = next;
+    }
+    return (int)status;
+}
+
+const char *tool_name(void)
+{
+    return tool.name;
+}
+
+static void report(const char *severity, const char *format, va_list arguments)
+{
+    fflush(stdout);
+    fprintf(stderr, "%s: %s: ", tool.name, severity);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+bool fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report("error", format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void warning(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report("warning", format, arguments);
+    va_end(arguments);
+}
+
+void note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report("note", format, arguments);
+    va_end(arguments);
+}
+
+struct simt_log *tool_log(void)
+{
+    return tool.log;
+}
+
+bool show_log(bool succeeded)
+{
+    const char *text = simt_log_text(tool.log);
+    if (after_prefix(text, "error: "))
+        fprintf(stderr, "%s: ", tool.name);
+    fputs(text, stderr);
+    simt_log_clear(tool.log);
+    return succeeded;
+}
+
+const char *suggestion(const char *word, const char *const *candidates, size_t count)
+{
+    const char *nearest = simt_nearest_word(word, candidates, count);
+    return nearest ? lasting_format("; did you mean '%s'?", nearest) : "";
+}
+
+void *lasting_alloc(size_t count, size_t size)
+{
+    struct lasting_block *block = calloc(1, sizeof *block + count * size);
+    if (!block) {
+        fail("out of memory");
+        exit(STATUS_BAD_INPUT);
+    }
+    block->next = tool.blocks;
+    tool.blocks = block;
+    return block->data;
+}
+
+char *lasting_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *string = lasting_alloc(size, 1);
+    va_start(arguments, format);
+    vsnprintf(string, size, format, arguments);
+    va_end(arguments);
+    return string;
+}
+
+void words_add(struct words *words, const char *word)
+{
+    bool is_full = (words->count & (words->count - 1)) == 0;
+    if (is_full) {
+        const char **larger = lasting_alloc(words->count ? 2 * words->count : 1, sizeof *larger);
+        for (size_t i = 0; i < words->count; i++)
+            larger[i] = words->items[i];
+        words->items = larger;
+    }
+    words->items[words->count++] = word;
+}
+
+struct words words_split(const char *text, char separator)
+{
+    struct words words = {0};
+    for (char *piece = lasting_format("%s", text); piece;) {
+        words_add(&words, piece);
+        piece = strchr(piece, separator);
+        if (piece)
+            *piece++ = '\0';
+    }
+    return words;
+}
+
+const char *words_join(struct words words, const char *separator)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < words.count; i++)
+        size += strlen(words.items[i]) + strlen(separator);
+    char *joined = lasting_alloc(size, 1), *end = joined;
+    for (size_t i = 0; i < words.count; i++)
+        end = stpcpy(stpcpy(end, i ? separator : ""), words.items[i]);
+    return joined;
+}
+
+const char *after_prefix(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}

@@ -1,0 +1,118 @@
+#include "tools/run/buffers.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "tools/data/generate.h"
+
+/* The position among --arg and --symbol options. Each --buffer counts after all of those. */
+static uint64_t default_seed(const struct binding *bindings, const struct binding *binding)
+{
+    bool is_extra = binding->kind == BINDS_BUFFER;
+    uint64_t seed =
+        is_extra ? bindings_count(bindings, BINDS_ARGUMENT) + bindings_count(bindings, BINDS_SYMBOL) : 0;
+    for (; bindings != binding; bindings = bindings->next)
+        seed += (bindings->kind == BINDS_BUFFER) == is_extra;
+    return seed;
+}
+
+bool buffers_fill(const struct buffers *buffers, const struct binding *binding, struct array *array,
+                  const char *contents)
+{
+    const char *context = binding->context, *rest;
+    uint64_t seed = default_seed(buffers->settings->bindings, binding);
+    if (!*contents || strcmp(contents, "none") == 0)
+        return true;
+    if (strcmp(contents, "iota") == 0) {
+        generate_iota(array);
+        return true;
+    }
+    if ((rest = after_prefix(contents, "fill=")))
+        return generate_list(array, (struct words){&rest, 1}, context);
+    if ((rest = after_prefix(contents, "list=")))
+        return generate_list(array, words_split(rest, ','), context);
+    if ((rest = after_prefix(contents, "randint=")))
+        return generate_randint(array, words_split(rest, ','), seed, context);
+    if ((rest = after_prefix(contents, "uniform=")))
+        return generate_uniform(array, words_split(rest, ','), seed, context);
+    if ((rest = after_prefix(contents, "file=")))
+        return data_file_read(array, rest, buffers->settings->decimal);
+    return fail("%s: unknown contents '%s'; use iota, fill=V, list=V,V,..., randint=LO,HI, uniform=LO,HI, "
+                "file=PATH or none",
+                context, contents);
+}
+
+static uint64_t place_in_variable(const struct buffers *buffers, const struct binding *binding,
+                                  const struct array *array)
+{
+    struct simt_span variable = simt_image_variable(buffers->image, binding->name, tool_log());
+    if (!show_log(variable.address))
+        return 0;
+    if (array_bytes(array) > variable.bytes) {
+        fail("%s: these are %" PRIu64 " bytes, but the variable has %" PRIu64, binding->context,
+             array_bytes(array), variable.bytes);
+        return 0;
+    }
+    if (array_bytes(array) < variable.bytes)
+        note("%s sets only the first %" PRIu64 " of the variable's %" PRIu64 " bytes", binding->context,
+             array_bytes(array), variable.bytes);
+    return variable.address;
+}
+
+static uint64_t allocate(const struct buffers *buffers, const struct array *array, const char *contents)
+{
+    struct simt_buffer_options options = {
+        .size = sizeof options,
+        .bytes = array_bytes(array),
+        .name = array->name,
+        .element_bytes = array->type->bytes,
+        .zeroed = strcmp(contents, "none") != 0,
+    };
+    uint64_t address = simt_allocate(buffers->device, &options, tool_log());
+    show_log(address);
+    return address;
+}
+
+const struct buffer *buffers_add(struct buffers *buffers, const struct binding *binding)
+{
+    struct buffer **end = &buffers->first;
+    for (; *end; end = &(*end)->next) {
+        if (strcmp((*end)->array.name, binding->name) == 0) {
+            fail("%s: another buffer has this name", binding->context);
+            return NULL;
+        }
+    }
+    struct buffer *buffer = lasting_alloc(1, sizeof *buffer);
+    struct array *array = &buffer->array;
+    array->name = binding->name;
+    const char *contents;
+    if (!array_parse(array, binding->value, &contents, binding->context))
+        return NULL;
+    bool is_variable = binding->kind == BINDS_SYMBOL;
+    buffer->address =
+        is_variable ? place_in_variable(buffers, binding, array) : allocate(buffers, array, contents);
+    if (!buffer->address)
+        return NULL;
+    bool is_written = strcmp(contents, "none") != 0;
+    array->data = simt_map(buffers->device, (struct simt_span){buffer->address, array_bytes(array)},
+                           is_written ? SIMT_WRITE : SIMT_READ, tool_log());
+    if (!show_log(array->data) || !array->data)
+        return NULL;
+    if (is_variable && is_written)
+        memset(array->data, 0, array_bytes(array));
+    *end = buffer;
+    return buffers_fill(buffers, binding, array, contents) ? buffer : NULL;
+}
+
+const struct buffer *buffers_find(const struct buffers *buffers, const char *name, const char *context)
+{
+    struct words names = {0};
+    for (const struct buffer *buffer = buffers->first; buffer; buffer = buffer->next) {
+        if (strcmp(buffer->array.name, name) == 0)
+            return buffer;
+        words_add(&names, buffer->array.name);
+    }
+    fail("%s: no buffer is named '%s'; %s%s", context, name,
+         names.count ? "the buffers are " : "there are none", words_join(names, ", "));
+    return NULL;
+}

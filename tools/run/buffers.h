@@ -1,0 +1,25 @@
+/* The named buffers and variables of a run. Failures print a message. */
+#pragma once
+
+#include "tools/run/settings.h"
+
+struct buffer {
+    struct array array; /* its data is the device's storage */
+    uint64_t address;
+    struct buffer *next;
+};
+
+struct buffers {
+    struct simt_device *device;
+    struct simt_image *image;
+    const struct settings *settings;
+    struct buffer *first;
+};
+
+/* Allocates and fills the buffer of an --arg or --buffer, or fills the variable of a --symbol. */
+const struct buffer *buffers_add(struct buffers *buffers, const struct binding *binding);
+/* `context` starts the message if there is none. */
+const struct buffer *buffers_find(const struct buffers *buffers, const char *name, const char *context);
+/* Fills an array whose data is zeroed, as the binding's INIT says. */
+bool buffers_fill(const struct buffers *buffers, const struct binding *binding, struct array *array,
+                  const char *contents);

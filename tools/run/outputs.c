@@ -1,0 +1,157 @@
+#include "tools/run/outputs.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/common/files.h"
+#include "tools/run/expectation.h"
+
+struct print {
+    const struct array *array;
+    uint64_t first, end;
+};
+
+struct save {
+    const struct array *array;
+    const char *path;
+};
+
+/* The arrays are as long as the settings' lists. */
+struct outputs {
+    const struct settings *settings;
+    const struct simt_device *device;
+    struct print *prints;
+    struct save *saves;
+    struct expectation *expectations;
+};
+
+/* range: INDEX ']' | [FIRST] ':' [END] ']' */
+static bool parse_range(struct print *print, const char *text)
+{
+    size_t length = strcspn(text, "]");
+    struct words ends = words_split(lasting_format("%.*s", (int)length, text), ':');
+    if (strcmp(text + length, "]") != 0 || ends.count > 2)
+        return false;
+    if ((*ends.items[0] || ends.count == 1) && !parse_count(ends.items[0], &print->first))
+        return false;
+    if (ends.count == 1)
+        print->end = print->first + 1;
+    else if (*ends.items[1] && !parse_count(ends.items[1], &print->end))
+        return false;
+    return print->first < print->end && print->end <= print->array->count;
+}
+
+static bool plan_print(struct print *print, const struct buffers *buffers, const char *text)
+{
+    size_t length = strcspn(text, "[");
+    const struct buffer *buffer = buffers_find(buffers, lasting_format("%.*s", (int)length, text), "--print");
+    if (!buffer)
+        return false;
+    *print = (struct print){&buffer->array, 0, buffer->array.count};
+    return !text[length] || parse_range(print, text + length + 1) ||
+           fail("--print %s: a part is [INDEX] or [FIRST:END], within the %" PRIu64 " elements", text,
+                buffer->array.count);
+}
+
+static bool plan_save(struct save *save, const struct buffers *buffers, const char *text)
+{
+    size_t length = strcspn(text, "=");
+    if (!text[length] || !text[length + 1])
+        return fail("--save takes NAME=PATH, not '%s'", text);
+    const struct buffer *buffer = buffers_find(buffers, lasting_format("%.*s", (int)length, text), "--save");
+    if (!buffer)
+        return false;
+    *save = (struct save){&buffer->array, text + length + 1};
+    return data_file_check(save->array, save->path);
+}
+
+static bool check_paths_differ(const struct outputs *outputs)
+{
+    const char *json = outputs->settings->json;
+    for (size_t i = 0; i < outputs->settings->saves.count; i++) {
+        const char *path = outputs->saves[i].path;
+        bool is_taken = json && strcmp(json, path) == 0;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            is_taken |= strcmp(outputs->saves[earlier].path, path) == 0;
+        if (is_taken)
+            return fail("two outputs would both be written to '%s'", path);
+    }
+    return true;
+}
+
+const struct outputs *outputs_plan(const struct buffers *buffers)
+{
+    const struct settings *settings = buffers->settings;
+    struct outputs *outputs = lasting_alloc(1, sizeof *outputs);
+    *outputs = (struct outputs){
+        .settings = settings,
+        .device = buffers->device,
+        .prints = lasting_alloc(settings->prints.count, sizeof *outputs->prints),
+        .saves = lasting_alloc(settings->saves.count, sizeof *outputs->saves),
+        .expectations = lasting_alloc(settings->expectations.count, sizeof *outputs->expectations),
+    };
+    for (size_t i = 0; i < settings->prints.count; i++)
+        if (!plan_print(&outputs->prints[i], buffers, settings->prints.items[i]))
+            return NULL;
+    for (size_t i = 0; i < settings->saves.count; i++)
+        if (!plan_save(&outputs->saves[i], buffers, settings->saves.items[i]))
+            return NULL;
+    for (size_t i = 0; i < settings->expectations.count; i++)
+        if (!expectation_parse(&outputs->expectations[i], settings->expectations.items[i],
+                               settings->functional))
+            return NULL;
+    if (settings->json && !check_writable(settings->json))
+        return NULL;
+    return check_paths_differ(outputs) ? outputs : NULL;
+}
+
+static bool write_files(const struct outputs *outputs, bool with_buffers)
+{
+    bool written = true;
+    for (size_t i = 0; with_buffers && i < outputs->settings->saves.count; i++)
+        written &= data_file_write(outputs->saves[i].array, outputs->saves[i].path);
+    if (outputs->settings->json) {
+        char *json = simt_device_json(outputs->device);
+        written &= write_text_file(outputs->settings->json, json);
+        free(json);
+    }
+    return written;
+}
+
+static void print_and_free(char *text, FILE *stream)
+{
+    fputs(text, stream);
+    free(text);
+}
+
+/* Where standard output carries the JSON, the text for people goes to standard error. */
+static void print_text(const struct outputs *outputs, const struct simt_result *result, bool with_buffers)
+{
+    const struct settings *settings = outputs->settings;
+    FILE *stream = settings->json && strcmp(settings->json, "-") == 0 ? stderr : stdout;
+    fwrite(result->output, 1, result->output_length, stream);
+    bool has_printed = result->output_length;
+    for (size_t i = 0; with_buffers && i < settings->prints.count; i++) {
+        array_print(outputs->prints[i].array, outputs->prints[i].first, outputs->prints[i].end, stream);
+        has_printed = true;
+    }
+    if (!settings->quiet && !result->finding_count) {
+        fputs(has_printed ? "\n" : "", stream);
+        print_and_free(simt_result_summary(result), stream);
+    }
+    fflush(stream);
+    print_and_free(simt_result_messages(result), stderr);
+}
+
+enum exit_status outputs_deliver(const struct outputs *outputs, const struct simt_result *result,
+                                 bool was_interrupted)
+{
+    /* Files come first, since a closed pipe ends the program. */
+    bool written = write_files(outputs, !was_interrupted);
+    print_text(outputs, result, !was_interrupted);
+    bool passed = !result->finding_count;
+    for (size_t i = 0; !result->finding_count && i < outputs->settings->expectations.count; i++)
+        passed &= expectation_check(&outputs->expectations[i], result);
+    return !written ? STATUS_BAD_INPUT : passed ? STATUS_SUCCESS : STATUS_FINDING;
+}

@@ -1,0 +1,12 @@
+/* What a run prints, writes and checks afterwards. It is planned first, so that a mistake costs no run. */
+#pragma once
+
+#include "tools/run/buffers.h"
+
+struct outputs;
+
+/* NULL after a message. */
+const struct outputs *outputs_plan(const struct buffers *buffers);
+/* An interrupted run gives its statistics and findings, but no half-computed buffers. */
+enum exit_status outputs_deliver(const struct outputs *outputs, const struct simt_result *result,
+                                 bool was_interrupted);

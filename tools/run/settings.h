@@ -1,0 +1,51 @@
+/* Everything that simt-run's options can say. A new option is a member here and a row in settings.c. */
+#pragma once
+
+#include "tools/common/source.h"
+#include "tools/data/data_file.h"
+
+enum binding_kind { BINDS_ARGUMENT, BINDS_SYMBOL, BINDS_BUFFER };
+
+/* One --arg, --symbol or --buffer. */
+struct binding {
+    enum binding_kind kind;
+    const char *name, *value;
+    const char *context; /* the option, for messages */
+    bool is_default;     /* it comes from the kernel file */
+    struct binding *next;
+};
+
+struct settings {
+    const char *path;
+    const char *kernel;
+    uint32_t grid[3], block[3]; /* 0 if not given */
+    uint64_t shared_bytes;
+    struct binding *bindings; /* in the order given */
+    enum decimal_mark decimal;
+    struct compile_options compile;
+
+    const char *gpu, *vector_build;
+    struct words gpu_settings;
+    uint64_t threads, registers, max_registers, max_instructions;
+    bool functional, as_written, warm_caches, cooperative;
+
+    struct words prints, saves, expectations;
+    const char *json;
+    bool quiet;
+
+    bool help, version, list_kernels, list_settings, list_figures;
+};
+
+#define SETTINGS_DEFAULTS           \
+    {                               \
+        .compile = COMPILE_DEFAULTS \
+    }
+
+/* Adds the words' options to the settings. `file` is NULL for the command line, or the kernel file whose
+ * default launch the words are. */
+bool settings_read(struct settings *settings, struct words words, const char *file, struct words *operands);
+void settings_print_help(void);
+
+size_t bindings_count(const struct binding *bindings, enum binding_kind kind);
+/* NULL if there is none. */
+struct binding *bindings_find(struct binding *bindings, enum binding_kind kind, const char *name);
