@@ -186,6 +186,12 @@ static bool check_order(const char *small_key, uint64_t small, const char *large
 
 bool config_validate(const struct gpu_config *config, struct diag *diag)
 {
+    if (!is_power_of_two(config->register_banks))
+        return diag_error(diag, NO_LOC, "the setting register_banks (%u) must be a power of two",
+                          config->register_banks);
+    if (config->memory_slices % config->l2_halves)
+        return diag_error(diag, NO_LOC, "the setting memory_slices (%u) must be even with two l2_halves",
+                          config->memory_slices);
 #define AT_MOST(small, large) check_order(#small, config->small, #large, config->large, diag)
     return AT_MOST(register_unit, registers_per_sm);
 #undef AT_MOST

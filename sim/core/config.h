@@ -15,11 +15,12 @@ enum setting_index {
 #define NUMBER(key, ...) SETTING_##key,
 #define CHOICE(key, ...) SETTING_##key,
 #define SERIES(key, ...) SETTING_##key,
+#define DECIMAL(key, ...) SETTING_##key,
 #include "sim/core/settings.def"
     SETTING_COUNT
 };
 
-enum { MAX_SERIES_LENGTH = 12 };
+enum { MAX_SERIES_LENGTH = 12, DECIMAL_ONE = 1000 };
 
 /* Numbers in rising order. */
 struct series {
@@ -31,6 +32,7 @@ struct gpu_config {
 #define NUMBER(key, ...) uint32_t key;
 #define CHOICE(key, ...) uint32_t key;
 #define SERIES(key, ...) struct series key;
+#define DECIMAL(key, ...) uint32_t key;
 #include "sim/core/settings.def"
     uint8_t origins[SETTING_COUNT]; /* where each value comes from, for config_describe */
 };

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum setting_kind { KIND_NUMBER, KIND_CHOICE, KIND_SERIES };
+enum setting_kind { KIND_NUMBER, KIND_DECIMAL, KIND_CHOICE, KIND_SERIES };
 
 struct setting {
     const char *key, *unit, *meaning;
@@ -18,6 +18,8 @@ struct setting {
 static const struct setting settings[SETTING_COUNT] = {
 #define NUMBER(key, least, most, unit, meaning) \
     {#key, unit, meaning, NULL, offsetof(struct gpu_config, key), least, most, KIND_NUMBER},
+#define DECIMAL(key, least, most, unit, meaning) \
+    {#key, unit, meaning, NULL, offsetof(struct gpu_config, key), least, most, KIND_DECIMAL},
 #define SERIES(key, least, most, unit, meaning) \
     {#key, unit, meaning, NULL, offsetof(struct gpu_config, key), least, most, KIND_SERIES},
 #define CHOICE(key, names, meaning) \
@@ -48,18 +50,36 @@ static struct word choice_name(const struct setting *setting, uint32_t index)
     return (struct word){.start = name, .length = strcspn(name, " ")};
 }
 
-static bool parse_number(const struct setting *setting, struct word word, uint32_t *number, struct diag *diag)
+/* In thousandths; UINT64_MAX unless the word is digits, with at most three after a point. */
+static uint64_t decimal_value(struct word word)
 {
     uint64_t value = 0;
-    size_t digits = 0;
-    for (; digits < word.length && isdigit((unsigned char)word.start[digits]) && value <= UINT32_MAX;
-         digits++)
-        value = 10 * value + (uint64_t)(word.start[digits] - '0');
-    if (digits == 0 || digits < word.length || value < setting->least || value > setting->most)
-        return diag_error(diag, word.loc, "'%s' takes a whole number from %u to %u%s%s, not '%.*s'",
-                          setting->key, setting->least, setting->most, *setting->unit ? " " : "",
-                          setting->unit, (int)word.length, word.start);
-    *number = (uint32_t)value;
+    size_t at = 0;
+    for (; at < word.length && isdigit((unsigned char)word.start[at]) && value <= UINT32_MAX; at++)
+        value = 10 * value + (uint64_t)(word.start[at] - '0');
+    if (at == 0)
+        return UINT64_MAX;
+    value *= DECIMAL_ONE;
+    if (at + 1 < word.length && word.start[at] == '.') {
+        at++;
+        for (uint64_t place = DECIMAL_ONE / 10;
+             place && at < word.length && isdigit((unsigned char)word.start[at]); place /= 10)
+            value += place * (uint64_t)(word.start[at++] - '0');
+    }
+    return at == word.length ? value : UINT64_MAX;
+}
+
+static bool parse_number(const struct setting *setting, struct word word, uint32_t *number, struct diag *diag)
+{
+    bool is_whole = setting->kind != KIND_DECIMAL;
+    uint64_t value = decimal_value(word);
+    if (value < (uint64_t)setting->least * DECIMAL_ONE || value > (uint64_t)setting->most * DECIMAL_ONE ||
+        (is_whole && value % DECIMAL_ONE))
+        return diag_error(diag, word.loc, "'%s' takes a %s from %u to %u%s%s, not '%.*s'", setting->key,
+                          is_whole ? "whole number" : "number with up to three decimals", setting->least,
+                          setting->most, *setting->unit ? " " : "", setting->unit, (int)word.length,
+                          word.start);
+    *number = (uint32_t)(is_whole ? value / DECIMAL_ONE : value);
     return true;
 }
 
@@ -111,11 +131,11 @@ static bool report_unknown_key(struct word key, struct diag *diag)
 
 static bool parse_value(const struct setting *setting, struct word value, void *field, struct diag *diag)
 {
-    if (setting->kind == KIND_NUMBER)
-        return parse_number(setting, value, field, diag);
+    if (setting->kind == KIND_SERIES)
+        return parse_series(setting, value, field, diag);
     if (setting->kind == KIND_CHOICE)
         return parse_choice(setting, value, field, diag);
-    return parse_series(setting, value, field, diag);
+    return parse_number(setting, value, field, diag);
 }
 
 bool setting_assign(struct gpu_config *config, struct word key, struct word value, enum origin origin,
@@ -136,6 +156,11 @@ static void format_value(const struct setting *setting, const void *field, struc
 {
     if (setting->kind == KIND_NUMBER) {
         text_format(text, "%u", *(const uint32_t *)field);
+    } else if (setting->kind == KIND_DECIMAL) {
+        uint32_t value = *(const uint32_t *)field, fraction = value % DECIMAL_ONE;
+        text_format(text, "%u%s", value / DECIMAL_ONE, fraction ? "." : "");
+        for (uint32_t place = DECIMAL_ONE / 10; fraction; fraction %= place, place /= 10)
+            text_format(text, "%u", fraction / place);
     } else if (setting->kind == KIND_CHOICE) {
         struct word name = choice_name(setting, *(const uint32_t *)field);
         text_add_bytes(text, name.start, name.length);
@@ -156,7 +181,7 @@ bool config_describe(const struct gpu_config *config, unsigned index, struct set
         .unit = setting->unit,
         .meaning = setting->meaning,
         .origin = origin_names[config->origins[index]],
-        .is_number = setting->kind == KIND_NUMBER,
+        .is_number = setting->kind == KIND_NUMBER || setting->kind == KIND_DECIMAL,
     };
     struct text value = {0};
     format_value(setting, (const char *)config + setting->offset, &value);

@@ -21,6 +21,7 @@ struct trail_line {
 struct trail_access {
     uint32_t op;
     uint32_t mask;
+    uint32_t first_line; /* timing fills this in */
     uint16_t line_count; /* the next lines of the trail: global, local, texture and constant memory */
     uint8_t passes;      /* through the shared banks (for an atomic, lanes on one word count apart), or the
                             distinct addresses of a constant read */

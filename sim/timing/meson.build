@@ -1,0 +1,16 @@
+library_sources += files(
+  'cache.c',
+  'dispatcher.c',
+  'feed.c',
+  'instruction_cache.c',
+  'issue.c',
+  'l2.c',
+  'link.c',
+  'load_store.c',
+  'partition.c',
+  'pipeline.c',
+  'plan.c',
+  'policies.c',
+  'special_operations.c',
+  'timing.c',
+)

@@ -1,0 +1,66 @@
+/* A set-associative cache of 128-byte lines in four sectors. It holds tags and sector bits, never data. */
+#pragma once
+
+#include "sim/core/config.h"
+#include "sim/timing/policies.h"
+
+enum { SECTORS_PER_LINE = LINE_BYTES / SECTOR_BYTES };
+
+struct cache_line {
+    uint64_t tag : 48;             /* the line's number plus one; 0 if the place is empty */
+    uint64_t valid : 8, dirty : 8; /* sectors */
+    uint64_t arrival;              /* of the latest fill, in the owner's terms */
+};
+
+struct cache {
+    struct cache_line *lines;
+    uint32_t sets, ways;
+    replacement_policy *replacement;
+};
+
+/* Host pages that read as zero and cost nothing until they are touched, for the lines of several caches. */
+struct tag_store {
+    struct cache_line *lines;
+    size_t count;
+    bool is_mapped;
+};
+
+/* Leaves `count` empty lines in the store, which may be new (zeroed) or used. */
+void tag_store_reset(struct tag_store *store, size_t count);
+void tag_store_free(struct tag_store *store);
+
+/* Takes `bytes` / LINE_BYTES lines from `*lines`. With less than a line, the cache has no sets. */
+struct cache cache_make(struct cache_line **lines, uint64_t bytes, uint32_t ways,
+                        const struct gpu_config *config);
+
+static inline unsigned count_sectors(unsigned sectors)
+{
+    return 0x4332322132212110U >> 4 * sectors & 7;
+}
+
+/* Returns the line, which has no valid sector if it is new. `*evicted` is what it displaced, or empty.
+ * `index` chooses the set: multiplying by the golden ratio spreads every common stride evenly. */
+static inline struct cache_line *cache_touch(const struct cache *cache, uint64_t number, uint64_t index,
+                                             struct cache_line *evicted)
+{
+    uint64_t hash = index * 0x9E3779B97F4A7C15U >> 32, tag = number + 1;
+    struct cache_line *set = &cache->lines[(hash * cache->sets >> 32) * cache->ways];
+    unsigned from = 0;
+    while (from + 1 < cache->ways && set[from].tag != tag && set[from].tag != 0)
+        from++;
+    struct cache_line line = set[from];
+    unsigned to = 0;
+    if (line.tag == tag) {
+        *evicted = (struct cache_line){0};
+        if (from == 0)
+            return set;
+        to = cache->replacement(from);
+    } else {
+        *evicted = line;
+        line = (struct cache_line){.tag = tag};
+    }
+    for (; from > to; from--)
+        set[from] = set[from - 1];
+    set[to] = line;
+    return &set[to];
+}

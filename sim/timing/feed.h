@@ -1,0 +1,35 @@
+/* Supplies a warp's pipeline with regions to issue, and lets execution run ahead when the trail is used up.
+ */
+#pragma once
+
+#include "sim/exec/warp.h"
+#include "sim/timing/region_match.h"
+
+struct feed {
+    struct warp *warp;
+    uint32_t first_run, first_access; /* in the trail: where the present region begins */
+    struct region_match match;
+};
+
+void feed_start(struct feed *feed, struct warp *warp);
+/* Moves on to the next region that has operations. If there is none, the warp's state says why. */
+bool feed_next_region(struct feed *feed, const struct timed_form *form);
+/* Executes the present region, at its OPERATION_EXECUTES. Returns false if the warp could not do that yet,
+ * and the rest of the region is void. */
+bool feed_execute(struct feed *feed);
+
+/* The lanes of an operation of the present region. */
+static inline uint32_t feed_mask(const struct feed *feed, const struct operation *operation)
+{
+    return feed->match.steps[operation->step].mask;
+}
+
+/* What such an operation accesses; NULL for nothing. */
+static inline const struct trail_access *feed_access(const struct feed *feed,
+                                                     const struct operation *operation)
+{
+    if (!(operation->flags & OPERATION_ACCESSES) || !feed_mask(feed, operation))
+        return NULL;
+    uint32_t index = feed->first_access + feed->match.steps[operation->step].first_access + operation->access;
+    return &feed->warp->trail.accesses.items[index];
+}

@@ -1,0 +1,50 @@
+/* What the SMs share: slices of L2, each with an atomic unit and a DRAM channel. With two halves, a line has
+ * a home slice in one and may have a copy in that slice's twin in the other. Twins are in one partition, and
+ * partitions share nothing, so they can be served in parallel. */
+#pragma once
+
+#include "sim/timing/dram.h"
+#include "sim/timing/link.h"
+
+struct l2_slice {
+    _Alignas(
+        64) struct cache cache; /* a line's arrival is the cycle at which an SM of this half can have it */
+    struct dram_channel dram;
+    uint64_t free_tick, bridge_free_tick, atomic_free_tick;
+    uint64_t hit_sectors, miss_sectors;
+};
+
+struct l2 {
+    const struct gpu_config *config;
+    struct tag_store tags;
+    struct l2_slice *slices; /* twins are neighbours */
+    uint64_t origin;         /* cycles of earlier launches whose lines are still here */
+};
+
+void l2_init(struct l2 *l2, const struct gpu_config *config);
+void l2_destroy(struct l2 *l2);
+void l2_begin_launch(struct l2 *l2, bool keep_lines);
+void l2_end_launch(struct l2 *l2, uint64_t cycles, uint64_t counters[COUNTER_COUNT]);
+/* Requests must come in the order of their cycles. */
+void l2_answer(struct l2 *l2, struct request *request);
+
+static inline uint32_t l2_shortest_round_trip(const struct gpu_config *config)
+{
+    return config->l2_kb ? MIN(config->l2_latency, config->dram_latency) : config->dram_latency;
+}
+
+static inline uint32_t l2_partition_count(const struct gpu_config *config)
+{
+    return MIN(config->memory_slices / config->l2_halves, MAX_PARTITIONS);
+}
+
+/* Each group of neighbouring lines covers all the slices, starting at a random one. */
+static inline void l2_route(const struct gpu_config *config, struct request *request)
+{
+    uint64_t group = request->line / config->memory_slices;
+    uint64_t slice =
+        request->line % config->memory_slices + ((split_mix(group) >> 32) * config->memory_slices >> 32);
+    request->group = (uint32_t)group;
+    request->slice = (uint16_t)(slice < config->memory_slices ? slice : slice - config->memory_slices);
+    request->partition = (request->slice >> (config->l2_halves - 1)) % MAX_PARTITIONS;
+}

@@ -1,0 +1,87 @@
+/* Orders an SM's requests and routes them to the slices. The returning data's time on the link is charged
+ * when the request leaves, which gives the same rate. */
+#include "sim/timing/link.h"
+
+#include "sim/timing/cache.h"
+#include "sim/timing/l2.h"
+
+void link_init(struct link *link, const struct gpu_config *config, uint32_t sm)
+{
+    /* No more than `outstanding_requests` leave in one epoch, since none completes in it. */
+    uint64_t ring_size = (uint64_t)2 << highest_bit(config->outstanding_requests);
+    *link = (struct link){
+        .config = config,
+        .half = (uint8_t)(sm % config->l2_halves),
+        .completions = alloc_resize(NULL, ring_size, sizeof *link->completions),
+        .ring_mask = ring_size - 1,
+    };
+}
+
+void link_destroy(struct link *link)
+{
+    free(link->completions);
+    LIST_FREE(&link->waiting);
+    LIST_FREE(&link->sent);
+}
+
+/* A request takes the place of an earlier one. If that has no answer yet, it will at best be a hit. */
+static uint64_t place_free_cycle(const struct link *link)
+{
+    const struct gpu_config *config = link->config;
+    if (link->made < config->outstanding_requests)
+        return 0;
+    uint64_t earlier = link->made - config->outstanding_requests;
+    if (earlier < link->answered)
+        return link_completion(link, earlier);
+    return link->waiting.items[earlier - link->answered].cycle + l2_shortest_round_trip(config);
+}
+
+void link_request(struct link *link, struct request request)
+{
+    const struct gpu_config *config = link->config;
+    uint64_t sector_ticks =
+        request.kind == REQUEST_LOAD ? config->link_load_cycles : config->link_store_cycles;
+    uint64_t ticks = later(config->link_request_cycles, count_sectors(request.sectors) * sector_ticks);
+    uint64_t ready = later(request.cycle, place_free_cycle(link));
+    request.cycle = book(&link->free_tick, ready * TICKS_PER_CYCLE, ticks) / TICKS_PER_CYCLE;
+    request.sequence = (uint32_t)link->made++;
+    request.half = link->half;
+    l2_route(config, &request);
+    LIST_PUSH(&link->waiting, request);
+}
+
+void link_send(struct link *link, uint64_t end)
+{
+    uint32_t count = 0, places[MAX_PARTITIONS + 1] = {0};
+    for (; count < link->waiting.count && link->waiting.items[count].cycle < end; count++)
+        places[link->waiting.items[count].partition + 1]++;
+    if (count == 0)
+        return;
+    for (unsigned partition = 0; partition < MAX_PARTITIONS; partition++)
+        places[partition + 1] += places[partition];
+    memcpy(link->first_sent, places, sizeof places);
+
+    LIST_RESERVE(&link->sent, count);
+    link->sent.count = count;
+    for (uint32_t i = 0; i < count; i++)
+        link->sent.items[places[link->waiting.items[i].partition]++] = link->waiting.items[i];
+    link->waiting.count -= count;
+    memmove(link->waiting.items, link->waiting.items + count, link->waiting.count * sizeof(struct request));
+}
+
+void link_receive(struct link *link)
+{
+    LIST_FOR_EACH (request, &link->sent) {
+        link->completions[request->sequence & link->ring_mask] = request->cycle;
+        link->last_completion = later(link->last_completion, request->cycle);
+    }
+    link->answered += link->sent.count;
+    link->sent.count = 0;
+}
+
+uint64_t link_next_cycle(const struct link *link, uint64_t end)
+{
+    if (link->sent.count > 0)
+        return end;
+    return link->waiting.count > 0 ? link->waiting.items[0].cycle : NEVER_CYCLE;
+}

@@ -1,0 +1,53 @@
+/* An SM's link to L2. Requests leave in order, at the link's rate and a limited number at a time. Those that
+ * leave in an epoch are answered at its boundary, and the SM reads the answers when it is next advanced. */
+#pragma once
+
+#include "isa/list.h"
+#include "sim/timing/moment.h"
+
+enum request_kind { REQUEST_LOAD, REQUEST_STORE, REQUEST_ATOMIC };
+
+enum { MAX_PARTITIONS = 16 };
+
+/* For one line. */
+struct request {
+    uint64_t line;
+    uint64_t cycle; /* when it leaves the SM; the answer replaces it with the cycle at which it is complete */
+    uint32_t sequence; /* the low bits of its number on the link */
+    uint32_t group;    /* the line's index in its slice */
+    uint16_t slice;    /* the line's home */
+    uint8_t kind, sectors, whole_sectors, same_address;
+    uint8_t half; /* of L2, that is near the SM */
+    uint8_t partition;
+};
+
+struct link {
+    const struct gpu_config *config;
+    uint8_t half;
+    uint64_t free_tick;
+    uint64_t made, answered; /* requests so far */
+    uint64_t *completions;   /* a ring, by number: of the latest requests answered */
+    uint64_t ring_mask;
+    uint64_t last_completion;
+    LIST(struct request) waiting;
+    LIST(struct request) sent; /* in this epoch, by partition and then in order */
+    uint32_t first_sent[MAX_PARTITIONS + 1];
+};
+
+void link_init(struct link *link, const struct gpu_config *config, uint32_t sm);
+void link_destroy(struct link *link);
+
+/* Queues a request that is ready to leave at `request.cycle`. Its number is `link->made` before the call. */
+void link_request(struct link *link, struct request request);
+/* Hands the requests that leave before `end` to their partitions. */
+void link_send(struct link *link, uint64_t end);
+/* Reads the answers to what was sent. */
+void link_receive(struct link *link);
+/* When the link next needs its SM to be advanced, given that the present epoch ends at `end`. */
+uint64_t link_next_cycle(const struct link *link, uint64_t end);
+
+/* Of an answered request. One that has left the ring was complete long ago. */
+static inline uint64_t link_completion(const struct link *link, uint64_t number)
+{
+    return link->answered - number <= link->ring_mask ? link->completions[number & link->ring_mask] : 0;
+}

@@ -1,0 +1,252 @@
+/* The time of memory operations inside the SM. L1 writes through, and keeps what is written. */
+#include "sim/timing/load_store.h"
+
+/* A full link holds the unit up once this many cycles of requests wait for it. */
+enum { LINK_BUFFER_CYCLES = 64 };
+
+static uint64_t l1_bytes(const struct gpu_config *config, uint32_t shared_bytes)
+{
+    const struct series *sizes = &config->shared_sizes_kb;
+    uint32_t choice = 0;
+    while (choice + 1 < sizes->count && sizes->values[choice] * 1024 < shared_bytes)
+        choice++;
+    uint64_t total = (uint64_t)config->l1_and_shared_kb * 1024,
+             shared = MAX(sizes->values[choice] * 1024, shared_bytes);
+    return total > shared ? total - shared : 0;
+}
+
+size_t load_store_tag_count(const struct gpu_config *config, uint32_t shared_bytes)
+{
+    return (l1_bytes(config, shared_bytes) +
+            (size_t)(config->constant_cache_kb + config->texture_cache_kb) * 1024) /
+           LINE_BYTES;
+}
+
+void load_store_init(struct load_store_unit *unit, const struct gpu_config *config, uint32_t shared_bytes,
+                     struct cache_line *tags, uint32_t sm, uint64_t *counters)
+{
+    *unit = (struct load_store_unit){.config = config, .counters = counters};
+    unit->l1 = cache_make(&tags, l1_bytes(config, shared_bytes), config->l1_ways, config);
+    unit->constants = cache_make(&tags, (uint64_t)config->constant_cache_kb * 1024, config->l1_ways, config);
+    unit->textures = config->texture_cache_kb ? cache_make(&tags, (uint64_t)config->texture_cache_kb * 1024,
+                                                           config->l1_ways, config)
+                                              : unit->l1;
+    link_init(&unit->link, config, sm);
+}
+
+void load_store_destroy(struct load_store_unit *unit)
+{
+    link_destroy(&unit->link);
+    LIST_FREE(&unit->waiters);
+}
+
+static void deliver(const struct memory_operation *memory, moment result)
+{
+    for (unsigned i = 0; i < memory->entry_count; i++)
+        scoreboard_extend(memory->entries[i], result);
+}
+
+static void await_request(struct load_store_unit *unit, const struct memory_operation *memory,
+                          uint64_t request, moment delay)
+{
+    if (request < unit->link.answered) {
+        deliver(memory, moment_after(delay, link_completion(&unit->link, request)));
+        return;
+    }
+    for (unsigned i = 0; i < memory->entry_count; i++) {
+        *memory->entries[i] += ONE_UNANSWERED;
+        LIST_PUSH(&unit->waiters, (struct waiter){memory->entries[i], request, delay});
+    }
+}
+
+void load_store_receive(struct load_store_unit *unit)
+{
+    if (unit->link.sent.count == 0)
+        return;
+    link_receive(&unit->link);
+    uint32_t kept = 0;
+    LIST_FOR_EACH (waiter, &unit->waiters) {
+        if (waiter->request < unit->link.answered)
+            scoreboard_answer(waiter->entry,
+                              moment_after(waiter->delay, link_completion(&unit->link, waiter->request)));
+        else
+            unit->waiters.items[kept++] = *waiter;
+    }
+    unit->waiters.count = kept;
+}
+
+/* Returns the request's number. */
+static uint64_t send(struct load_store_unit *unit, enum request_kind kind, struct trail_line line,
+                     uint64_t cycle)
+{
+    link_request(&unit->link, (struct request){
+                                  .line = line.number,
+                                  .cycle = cycle,
+                                  .kind = kind,
+                                  .sectors = line.sectors,
+                                  .whole_sectors = line.whole_sectors,
+                                  .same_address = MAX(line.same_address, 1),
+                              });
+    return unit->link.made - 1;
+}
+
+/* `cache` may be NULL. Returns the sectors that were missing. */
+static unsigned load_line(struct load_store_unit *unit, const struct cache *cache,
+                          const struct memory_operation *memory, struct trail_line line, uint64_t cycle,
+                          moment delay)
+{
+    if (unit->config->ideal_memory)
+        return 0;
+    if (!cache || cache->sets == 0) {
+        await_request(unit, memory, send(unit, REQUEST_LOAD, line, cycle), delay);
+        return line.sectors;
+    }
+    struct cache_line evicted, *held = cache_touch(cache, line.number, line.number, &evicted);
+    line.sectors &= ~held->valid;
+    if (line.sectors) {
+        held->valid |= line.sectors;
+        held->arrival = send(unit, REQUEST_LOAD, line, cycle) + 1;
+    }
+    if (held->arrival)
+        await_request(unit, memory, held->arrival - 1, delay);
+    return line.sectors;
+}
+
+static void load_lines(struct load_store_unit *unit, const struct cache *cache,
+                       const struct memory_operation *memory, uint64_t cycle, moment delay)
+{
+    for (unsigned i = 0; i < memory->access->line_count; i++) {
+        unsigned missing = count_sectors(load_line(unit, cache, memory, memory->lines[i], cycle, delay));
+        unit->counters[COUNTER_L1_MISSES] += missing;
+        unit->counters[COUNTER_L1_HITS] += count_sectors(memory->lines[i].sectors) - missing;
+    }
+}
+
+static void store_lines(struct load_store_unit *unit, const struct memory_operation *memory, uint64_t cycle)
+{
+    for (unsigned i = 0; i < memory->access->line_count; i++) {
+        struct trail_line line = memory->lines[i];
+        struct cache_line evicted;
+        if (unit->l1.sets > 0 && line.whole_sectors)
+            cache_touch(&unit->l1, line.number, line.number, &evicted)->valid |= line.whole_sectors;
+        send(unit, REQUEST_STORE, line, cycle);
+    }
+}
+
+static void send_atomics(struct load_store_unit *unit, const struct memory_operation *memory, uint64_t cycle)
+{
+    for (unsigned i = 0; i < memory->access->line_count; i++) {
+        struct trail_line line = memory->lines[i];
+        if (memory->operation->flags & OPERATION_AGGREGATED)
+            line.same_address = 1;
+        await_request(unit, memory, send(unit, REQUEST_ATOMIC, line, cycle),
+                      moment_at(0, STALL_GLOBAL_MEMORY));
+    }
+}
+
+static bool bypasses_l1(const struct memory_operation *memory)
+{
+    const struct instruction *instruction = memory->instruction;
+    if (memory->access->space == SPACE_LOCAL)
+        return false;
+    return instruction->cache == CACHE_CG || instruction->cache == CACHE_CV ||
+           (instruction->order >= ORDER_VOLATILE && instruction->scope != SCOPE_CTA);
+}
+
+static struct memory_timing access_lines(struct load_store_unit *unit, const struct memory_operation *memory)
+{
+    const struct gpu_config *config = unit->config;
+    uint64_t cycles = later(divide_up(WARP_SIZE, config->load_store_lanes),
+                            (uint64_t)memory->access->line_count * config->l1_line_cycles / TICKS_PER_CYCLE);
+    uint64_t start = book(&unit->free_cycle, memory->cycle, cycles), requests = unit->link.made;
+    enum operation_class class = memory->operation->class;
+    if (class == OPERATION_LOAD || class == OPERATION_ASYNC_COPY)
+        load_lines(unit, bypasses_l1(memory) ? NULL : &unit->l1, memory, start,
+                   moment_at(0, STALL_GLOBAL_MEMORY));
+    else if (class == OPERATION_STORE && !config->ideal_memory)
+        store_lines(unit, memory, start);
+    else if (!config->ideal_memory)
+        send_atomics(unit, memory, start);
+
+    if (unit->link.made > requests &&
+        unit->link.free_tick / TICKS_PER_CYCLE > unit->free_cycle + LINK_BUFFER_CYCLES)
+        unit->free_cycle = unit->link.free_tick / TICKS_PER_CYCLE - LINK_BUFFER_CYCLES;
+    uint64_t beyond_first = cycles - divide_up(WARP_SIZE, config->load_store_lanes);
+    return (struct memory_timing){
+        start, moment_at(start + beyond_first + config->l1_latency, STALL_GLOBAL_MEMORY), 0};
+}
+
+static unsigned shared_passes(const struct gpu_config *config, const struct memory_operation *memory)
+{
+    unsigned flags = memory->operation->flags, passes = memory->access->passes;
+    if (config->ideal_banks || flags & OPERATION_AGGREGATED)
+        passes = MIN(passes, config->banking == BANKS_HALF_WARP ? 2 : 1);
+    return flags & OPERATION_MERGED_4 ? MAX(passes, 2) : passes;
+}
+
+static struct memory_timing access_shared(struct load_store_unit *unit, const struct memory_operation *memory)
+{
+    const struct gpu_config *config = unit->config;
+    uint32_t passes = shared_passes(config, memory);
+    bool is_atomic = memory->operation->class == OPERATION_ATOMIC;
+    uint32_t pass_cycles = is_atomic ? config->shared_atomic_cycles : config->shared_pass_cycles;
+    uint32_t least_passes = MIN(passes, config->banking == BANKS_HALF_WARP ? 2 : 1);
+    uint64_t start = book(&unit->free_cycle, memory->cycle, (uint64_t)passes * pass_cycles);
+    uint64_t done = start + (uint64_t)(passes - least_passes) * pass_cycles + config->shared_latency;
+    uint32_t retries = memory->operation->flags & OPERATION_RETRIES ? passes - 1 : 0;
+    return (struct memory_timing){start, moment_at(done, STALL_SHARED_MEMORY),
+                                  retries * config->shared_retry_cycles};
+}
+
+static struct memory_timing read_texture(struct load_store_unit *unit, const struct memory_operation *memory)
+{
+    const struct gpu_config *config = unit->config;
+    uint64_t cycles = later(divide_up(WARP_SIZE, config->texture_lanes), memory->access->line_count);
+    uint64_t start = book(&unit->texture_free_cycle, memory->cycle, cycles);
+    uint32_t filtering = config->texture_latency - MIN(config->texture_latency, config->l1_latency);
+    load_lines(unit, &unit->textures, memory, start, moment_at(filtering, STALL_GLOBAL_MEMORY));
+    return (struct memory_timing){start, moment_at(start + config->texture_latency, STALL_GLOBAL_MEMORY), 0};
+}
+
+static struct memory_timing time_operation(struct load_store_unit *unit,
+                                           const struct memory_operation *memory)
+{
+    const struct trail_access *access = memory->access;
+    if (!access || (access->line_count == 0 && access->passes == 0)) {
+        bool is_shuffle = memory->operation->class == OPERATION_SHUFFLE;
+        uint64_t start =
+            book(&unit->free_cycle, memory->cycle, is_shuffle ? unit->config->shared_pass_cycles : 0);
+        uint32_t latency = is_shuffle ? unit->config->shuffle_latency : unit->config->shared_latency;
+        return (struct memory_timing){start, moment_at(start + latency, STALL_SHARED_MEMORY), 0};
+    }
+    if (memory->operation->class == OPERATION_TEXTURE)
+        return read_texture(unit, memory);
+    if (access->line_count == 0)
+        return access_shared(unit, memory);
+    if (access->passes > 0)
+        deliver(memory, access_shared(unit, memory).result);
+    return access_lines(unit, memory);
+}
+
+struct memory_timing load_store_issue(struct load_store_unit *unit, const struct memory_operation *memory)
+{
+    struct memory_timing timing = time_operation(unit, memory);
+    deliver(memory, timing.result);
+    return timing;
+}
+
+struct memory_timing load_store_read_constant(struct load_store_unit *unit,
+                                              const struct memory_operation *memory,
+                                              uint64_t *port_free_cycle)
+{
+    const struct gpu_config *config = unit->config;
+    uint64_t cycles = (uint64_t)MAX(memory->access->passes, 1) * config->constant_pass_cycles;
+    uint64_t start = book(port_free_cycle, memory->cycle, cycles);
+    for (unsigned i = 0; i < memory->access->line_count; i++)
+        unit->counters[COUNTER_CONSTANT_MISSES] += load_line(unit, &unit->constants, memory, memory->lines[i],
+                                                             start, moment_at(0, STALL_CONSTANT_MEMORY)) != 0;
+    moment result = moment_at(start + cycles - config->constant_pass_cycles + config->constant_latency,
+                              STALL_CONSTANT_MEMORY);
+    deliver(memory, result);
+    return (struct memory_timing){start, result, 0};
+}

@@ -1,0 +1,57 @@
+/* An SM's load/store unit with shared memory and L1, and its constant and texture caches. The unit serves the
+ * operations of all schedulers in order. */
+#pragma once
+
+#include "sim/exec/trail.h"
+#include "sim/timing/cache.h"
+#include "sim/timing/link.h"
+#include "sim/timing/plan.h"
+
+/* A scoreboard entry that awaits the answer to a request. */
+struct waiter {
+    moment *entry;
+    uint64_t request;
+    moment delay; /* from the request's completion */
+};
+
+struct load_store_unit {
+    const struct gpu_config *config;
+    uint64_t *counters;
+    uint64_t free_cycle, texture_free_cycle;
+    struct cache l1, constants,
+        textures; /* a line's arrival is the number of the request that fills it, plus one */
+    struct link link;
+    LIST(struct waiter) waiters;
+};
+
+/* One memory operation of a warp. */
+struct memory_operation {
+    const struct operation *operation;
+    const struct instruction *instruction;
+    const struct trail_access *access; /* NULL for a shuffle, and if no lane is active */
+    const struct trail_line *lines;
+    moment *entries[MAX_OPERATION_WRITES]; /* that it writes */
+    unsigned entry_count;
+    uint64_t cycle; /* at which it reaches the unit */
+};
+
+struct memory_timing {
+    uint64_t start;       /* it leaves its scheduler's queue */
+    moment result;        /* as far as is known */
+    uint32_t warp_cycles; /* for which it holds its warp beyond the issue */
+};
+
+/* The lines that an SM's caches need. */
+size_t load_store_tag_count(const struct gpu_config *config, uint32_t shared_bytes);
+/* `shared_bytes` is what the resident blocks need. */
+void load_store_init(struct load_store_unit *unit, const struct gpu_config *config, uint32_t shared_bytes,
+                     struct cache_line *tags, uint32_t sm, uint64_t *counters);
+void load_store_destroy(struct load_store_unit *unit);
+
+/* Both extend the operation's entries to the result, which may have to await answers. */
+struct memory_timing load_store_issue(struct load_store_unit *unit, const struct memory_operation *memory);
+struct memory_timing load_store_read_constant(struct load_store_unit *unit,
+                                              const struct memory_operation *memory,
+                                              uint64_t *port_free_cycle);
+/* Passes the last epoch's answers on to the scoreboards. */
+void load_store_receive(struct load_store_unit *unit);

@@ -1,0 +1,136 @@
+/* An SM's epoch: answers come in, blocks start, operations issue, requests go out. */
+#include "sim/timing/pipeline.h"
+
+#include "sim/timing/issue.h"
+
+uint32_t pipeline_shared_bytes(const struct launch *launch)
+{
+    return launch->occupancy.blocks * launch->occupancy.shared_bytes;
+}
+
+void pipeline_init(struct pipeline *pipeline, struct sm *sm, const struct plan *plan, struct cache_line *tags)
+{
+    const struct launch *launch = sm->launch;
+    const struct gpu_config *config = launch->config;
+    size_t warp_count = MIN(launch->occupancy.blocks, launch->block_count) * launch->warps_per_block;
+    *pipeline = (struct pipeline){
+        .next_cycle = NEVER_CYCLE,
+        .sm = sm,
+        .config = config,
+        .plan = plan,
+        .warps = alloc_aligned(warp_count * sizeof *pipeline->warps),
+        .scoreboards = alloc_aligned(warp_count * plan->scoreboard_size * sizeof(moment)),
+        .schedulers = alloc_aligned(config->schedulers * sizeof *pipeline->schedulers),
+    };
+    for (uint32_t i = 0; i < config->schedulers; i++)
+        pipeline->schedulers[i].collector = collector_make(config);
+    instruction_cache_init(&pipeline->code, config, plan->code_lines);
+    load_store_init(&pipeline->memory, config, pipeline_shared_bytes(launch), tags, sm->index, sm->counters);
+}
+
+void pipeline_destroy(struct pipeline *pipeline)
+{
+    LIST_FREE(&pipeline->arrivals);
+    LIST_FREE(&pipeline->retirements);
+    free(pipeline->warps);
+    free(pipeline->scoreboards);
+    free(pipeline->schedulers);
+    instruction_cache_destroy(&pipeline->code);
+    load_store_destroy(&pipeline->memory);
+}
+
+static void add_warp(struct pipeline *pipeline, struct warp *warp, uint64_t cycle)
+{
+    const struct gpu_config *config = pipeline->config;
+    uint32_t index = warp->index_in_sm, entries = pipeline->plan->scoreboard_size;
+    uint64_t tick = book(&pipeline->start_free_tick, cycle * TICKS_PER_CYCLE, config->warp_start_cycles);
+    struct timed_warp *timed = &pipeline->warps[index];
+    memset(timed, 0, offsetof(struct timed_warp, feed));
+    timed->earliest = moment_at(tick / TICKS_PER_CYCLE, STALL_IDLE);
+    timed->scoreboard = memset(&pipeline->scoreboards[(size_t)index * entries], 0, entries * sizeof(moment));
+    timed->scheduler = &pipeline->schedulers[index % config->schedulers];
+    timed->rank = (uint8_t)pipeline->rank_count;
+    timed->swizzle = config->register_swizzle ? (uint8_t)(index / config->schedulers) : 0;
+    timed->needs_region = true;
+    feed_start(&timed->feed, warp);
+    timed->scheduler->warps |= (uint64_t)1 << timed->rank;
+    pipeline->by_rank[pipeline->rank_count++] = timed;
+}
+
+static void close_ranks(struct pipeline *pipeline)
+{
+    uint64_t last_choices = 0;
+    for (uint32_t i = 0; i < pipeline->config->schedulers; i++) {
+        struct scheduler *scheduler = &pipeline->schedulers[i];
+        last_choices |= scheduler->last_choice;
+        scheduler->warps = scheduler->last_choice = 0;
+    }
+    uint32_t count = 0;
+    for (uint32_t rank = 0; rank < pipeline->rank_count; rank++) {
+        struct timed_warp *timed = pipeline->by_rank[rank];
+        if (timed->is_done)
+            continue;
+        timed->rank = (uint8_t)count;
+        timed->scheduler->warps |= (uint64_t)1 << count;
+        timed->scheduler->last_choice |= (last_choices >> rank & 1) << count;
+        pipeline->by_rank[count++] = timed;
+    }
+    pipeline->rank_count = count;
+}
+
+static void start_blocks(struct pipeline *pipeline)
+{
+    struct sm *sm = pipeline->sm;
+    close_ranks(pipeline);
+    LIST_FOR_EACH (arrival, &pipeline->arrivals) {
+        sm->cycle = arrival->cycle;
+        struct block *block = sm_start_block(sm, arrival->block);
+        for (uint32_t i = 0; i < sm->launch->warps_per_block; i++)
+            add_warp(pipeline, &block->warps[i], arrival->cycle);
+    }
+    pipeline->arrivals.count = 0;
+}
+
+static uint64_t next_cycle(const struct pipeline *pipeline, uint64_t end)
+{
+    uint64_t next = link_next_cycle(&pipeline->memory.link, end);
+    for (uint32_t rank = 0; rank < pipeline->rank_count && next > end; rank++) {
+        const struct timed_warp *timed = pipeline->by_rank[rank];
+        if (timed->needs_region)
+            next = end;
+        else if (timed->next)
+            next = MIN(next, moment_cycle(timed->ready));
+    }
+    return later(next, end);
+}
+
+void pipeline_advance(struct pipeline *pipeline, uint64_t start, uint64_t end)
+{
+    load_store_receive(&pipeline->memory);
+    if (pipeline->arrivals.count > 0)
+        start_blocks(pipeline);
+    issue_epoch(pipeline, start, end);
+    link_send(&pipeline->memory.link, end);
+    pipeline->next_cycle = next_cycle(pipeline, end);
+}
+
+uint64_t pipeline_last_cycle(const struct pipeline *pipeline)
+{
+    uint64_t last = pipeline->memory.link.last_completion;
+    for (uint32_t i = 0; i < pipeline->config->schedulers; i++)
+        last = later(last, pipeline->schedulers[i].accounted);
+    return last;
+}
+
+void pipeline_count(const struct pipeline *pipeline, uint64_t cycles, uint64_t counters[COUNTER_COUNT])
+{
+    counters[COUNTER_MACHINE_INSTRUCTIONS] += pipeline->issues;
+    counters[COUNTER_REGISTER_CONFLICT_CYCLES] += pipeline->conflict_cycles;
+    counters[COUNTER_INSTRUCTION_MISSES] += pipeline->code.fetched;
+    for (enum counter reason = STALL_IDLE; reason <= STALL_SLEEP; reason++)
+        counters[reason] += pipeline->stalls[reason - STALL_IDLE];
+    for (uint32_t i = 0; i < pipeline->config->schedulers; i++) {
+        counters[COUNTER_SCHEDULER_CYCLES] += cycles;
+        counters[STALL_IDLE] += cycles - pipeline->schedulers[i].accounted;
+    }
+}

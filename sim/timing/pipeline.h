@@ -1,0 +1,74 @@
+/* The timing state of one SM. pipeline.c takes it through an epoch; issue.c issues operations. */
+#pragma once
+
+#include "sim/timing/collector.h"
+#include "sim/timing/dispatcher.h"
+#include "sim/timing/feed.h"
+#include "sim/timing/instruction_cache.h"
+#include "sim/timing/load_store.h"
+
+enum { MAX_RESIDENT_WARPS = 64, MAX_SCHEDULERS = 8, MAX_MEMORY_QUEUE = 16 };
+
+struct execution_unit {
+    moment free;
+    uint64_t wanted_by; /* warps whose next operation needs it */
+};
+
+/* A mask of warps has a bit for each rank. */
+struct scheduler {
+    uint64_t warps, last_choice;
+    moment free;
+    uint64_t accounted; /* the cycles before this are counted as issues or stalls */
+    struct execution_unit units[UNIT_KIND_COUNT];
+    struct collector collector;
+    uint64_t constant_port_free_cycle;
+    uint32_t memory_operations;
+    uint64_t memory_starts[MAX_MEMORY_QUEUE]; /* a ring: when the latest ones leave the queue */
+};
+
+struct timed_warp {
+    _Alignas(64) const struct planned_operation *next; /* NULL while it has nothing to issue */
+    const struct planned_operation *region_end;
+    moment earliest; /* whatever the operands */
+    moment ready;    /* with the operands; not known while a load awaits its answer */
+    moment *scoreboard;
+    struct scheduler *scheduler;
+    uint8_t rank; /* by age among the resident warps, the oldest 0; it changes only between epochs */
+    uint8_t swizzle, copy_group;
+    bool needs_region; /* when the next epoch starts: it is new, or awaits the commit */
+    bool is_done;
+    struct feed feed;
+};
+
+struct pipeline {
+    /* What the serial part of an epoch reads and writes. */
+    _Alignas(64) uint64_t next_cycle; /* NEVER_CYCLE if nothing will happen */
+    LIST(struct block_start) arrivals;
+    LIST(uint64_t) retirements; /* cycles, in the last epoch */
+
+    struct sm *sm;
+    const struct gpu_config *config;
+    const struct plan *plan;
+    struct timed_warp *warps; /* by index_in_sm */
+    moment *scoreboards;
+    struct timed_warp *by_rank[MAX_RESIDENT_WARPS];
+    uint32_t rank_count;
+    uint64_t start_free_tick, barrier_free_cycle;
+    uint64_t stalls[REASON_COUNT], issues, conflict_cycles;
+    struct scheduler *schedulers;
+    struct instruction_cache code;
+    struct load_store_unit memory;
+};
+
+/* The shared memory that an SM's blocks take. */
+uint32_t pipeline_shared_bytes(const struct launch *launch);
+/* `tags` are load_store_tag_count empty lines. */
+void pipeline_init(struct pipeline *pipeline, struct sm *sm, const struct plan *plan,
+                   struct cache_line *tags);
+void pipeline_destroy(struct pipeline *pipeline);
+/* Starts the blocks that have arrived, and runs the cycles from `start` up to `end`. */
+void pipeline_advance(struct pipeline *pipeline, uint64_t start, uint64_t end);
+/* The cycle by which all that the SM did is complete. */
+uint64_t pipeline_last_cycle(const struct pipeline *pipeline);
+/* Adds the issues and stalls of a launch that took `cycles`. */
+void pipeline_count(const struct pipeline *pipeline, uint64_t cycles, uint64_t counters[COUNTER_COUNT]);
