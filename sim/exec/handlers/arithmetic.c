@@ -4,8 +4,8 @@
 #include "sim/exec/handlers/lanewise.h"
 
 static const struct vector_form *const tables[] = {
-    IN_BUILD(integer_forms), IN_BUILD(bit_forms),     IN_BUILD(float_forms),
-    IN_BUILD(compare_forms), IN_BUILD(convert_forms),
+    IN_BUILD(integer_forms), IN_BUILD(bit_forms),         IN_BUILD(float_forms), IN_BUILD(compare_forms),
+    IN_BUILD(convert_forms), IN_BUILD(approximate_forms), IN_BUILD(half_forms),
 };
 
 /* cvt may name a 64-bit register where its type is narrower. */

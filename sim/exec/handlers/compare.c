@@ -1,6 +1,6 @@
 /* The common forms of setp and selp. */
-#include "sim/exec/handlers/host_float.h"
 #include "sim/exec/handlers/lanewise.h"
+#include "sim/exec/scalar/host_float.h"
 
 /* Finishes a setp that has a Boolean step or a second result. */
 static void write_combined(struct warp *warp, const struct op *op, uint32_t holds, uint32_t mask)

@@ -1,6 +1,6 @@
 /* The common forms of cvt. */
-#include "sim/exec/handlers/host_float.h"
 #include "sim/exec/handlers/lanewise.h"
+#include "sim/exec/scalar/host_float.h"
 
 /* Conversions to integers saturate. A NaN gives 0 from single precision, and the sign bit from double. */
 ALWAYS_INLINE int32_t s32_from_f32(float a)

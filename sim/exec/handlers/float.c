@@ -1,6 +1,6 @@
 /* The common forms of single- and double-precision arithmetic. */
-#include "sim/exec/handlers/host_float.h"
 #include "sim/exec/handlers/lanewise.h"
+#include "sim/exec/scalar/host_float.h"
 
 /* A NaN loses to a number, and -0 is less than +0. */
 ALWAYS_INLINE float minimum(float a, float b)

@@ -24,7 +24,8 @@ struct vector_form {
 };
 
 extern const struct vector_form IN_BUILD(integer_forms)[], IN_BUILD(bit_forms)[], IN_BUILD(float_forms)[],
-    IN_BUILD(compare_forms)[], IN_BUILD(convert_forms)[];
+    IN_BUILD(compare_forms)[], IN_BUILD(convert_forms)[], IN_BUILD(approximate_forms)[],
+    IN_BUILD(half_forms)[];
 
 #define FORM(handler, name, ...)                                  \
     {                                                             \

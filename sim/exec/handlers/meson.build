@@ -1,10 +1,12 @@
 # These files are compiled once for each vector build; the library picks one when it runs.
 handler_sources = files(
+  'approximate.c',
   'arithmetic.c',
   'bits.c',
   'compare.c',
   'convert.c',
   'float.c',
+  'half.c',
   'integer.c',
 )
 

@@ -1,70 +1,82 @@
-/* The .approx instructions, from series in double precision. */
-#include <math.h>
-
+/* The .approx instructions in each precision. All of them go through the single-precision unit. */
 #include "sim/exec/scalar/lane.h"
+#include "sim/exec/scalar/sfu.h"
 
-static double power_of_two(double x)
+static float approximate_f32(const struct instruction *instruction, float a, float b)
 {
-    if (!(fabs(x) < 1000))
-        return x < 0 ? 0 : x * INFINITY;
-    double whole = rint(x), sum = 1;
-    for (int n = 16; n > 0; n--)
-        sum = 1 + sum * (x - whole) * M_LN2 / n;
-    return ldexp(sum, (int)whole);
-}
-
-static double logarithm(double x)
-{
-    if (!(x > 0) || isinf(x))
-        return x == 0 ? -INFINITY : sqrt(x);
-    int exponent;
-    double m = 2 * frexp(x, &exponent), t = (m - 1) / (m + 1), sum = 0;
-    for (int n = 31; n > 0; n -= 2)
-        sum = sum * t * t + 1.0 / n;
-    return exponent - 1 + 2 * t * sum / M_LN2;
-}
-
-static double sine_of_turns(double turns)
-{
-    double x = 2 * M_PI * (turns == 0 ? turns : turns - rint(turns)), sum = 1;
-    for (int n = 31; n > 1; n -= 2)
-        sum = 1 - sum * x * x / (n * (n - 1));
-    return x * sum;
-}
-
-static double evaluate(enum opcode opcode, double x, double y)
-{
-    switch (opcode) {
+    bool flushes = instruction->flags & FLAG_FTZ;
+    switch (instruction->opcode) {
     case OP_DIV:
-        return x / y;
+        return approximate_div(a, b, flushes, instruction->flags & FLAG_FULL);
     case OP_RCP:
-        return 1 / x;
+        return approximate_rcp(a, flushes);
     case OP_SQRT:
-        return sqrt(x);
+        return approximate_sqrt(a, flushes);
     case OP_RSQRT:
-        return 1 / sqrt(x);
+        return approximate_rsqrt(a, flushes);
     case OP_SIN:
-        return sine_of_turns(x / (2 * M_PI));
+        return approximate_sin(a);
     case OP_COS:
-        return sine_of_turns(x / (2 * M_PI) + 0.25);
+        return approximate_cos(a);
     case OP_LG2:
-        return logarithm(x);
+        return approximate_lg2(a, flushes);
     case OP_EX2:
-        return power_of_two(x);
+        return approximate_ex2(a, flushes);
     default:
-        return fabs(x) < 0x1p-20 ? x : 1 - 2 / (power_of_two(2 * x / M_LN2) + 1);
+        return sfu_tanh(a);
     }
+}
+
+/* rcp or rsqrt from the upper 32 bits of a double to the upper 32 bits of the result. */
+static double approximate_upper_word(enum opcode opcode, double a)
+{
+    const uint64_t upper = UINT64_MAX << 32;
+    double x = f64_from_bits(f64_bits(a) & upper);
+    int exponent = (int)(f64_bits(x) >> 52 & 0x7FF) - 1023;
+    if (exponent == -1023)
+        return copysign(INFINITY, x);
+    if (x != x || (opcode == OP_RSQRT && x < 0))
+        return f64_from_bits((uint64_t)F32_NAN << 32);
+    if (fabs(x) == INFINITY || (opcode == OP_RCP && fabs(x) > 0x1p1022))
+        return copysign(0, x);
+    double result = opcode == OP_RCP
+                        ? ldexp(sfu_reciprocal((float)ldexp(x, -exponent)), -exponent)
+                        : ldexp(sfu_inverse_root((float)ldexp(x, -(exponent & ~1))), -(exponent >> 1));
+    return f64_from_bits(f64_bits(result) & upper);
+}
+
+/* Without .ftz, the estimate is refined by one step of the third order. */
+static double refined_inverse_root(double x)
+{
+    const uint64_t quiet_nan = UINT64_C(0x7FF8) << 48;
+    if (x == 0)
+        return copysign(INFINITY, x);
+    if (!(x > 0))
+        return f64_from_bits((x < 0 ? f64_bits(-0.0) : f64_bits(x)) | quiet_nan);
+    if (x == INFINITY)
+        return 0;
+    if (x < 0x1p-1022)
+        return refined_inverse_root(x * 0x1p54) * 0x1p27;
+    double estimate = approximate_upper_word(OP_RSQRT, x);
+    double error = fma(x, -(estimate * estimate), 1);
+    return fma(fma(error, 0.375, 0.5), estimate * error, estimate);
 }
 
 static uint64_t approximate_element(const struct instruction *instruction, enum ptx_type type,
                                     const uint64_t *source)
 {
-    double x[2];
-    for (unsigned i = 0; i < 2; i++)
-        x[i] = float_to_double(
-            type, float_write(float_read(source[i], type, instruction->flags), type, ROUND_RN, 0));
-    uint64_t result = float_from_double(TYPE_F64, evaluate(instruction->opcode, x[0], x[1]));
-    return float_write(float_read(result, TYPE_F64, 0), type, ROUND_RN, instruction->flags);
+    if (type == TYPE_F32)
+        return f32_bits(approximate_f32(instruction, f32_from_bits((uint32_t)source[0]),
+                                        f32_from_bits((uint32_t)source[1])));
+    if (type == TYPE_F64) {
+        double x = f64_from_bits(source[0]);
+        return f64_bits(instruction->flags & FLAG_FTZ ? approximate_upper_word(instruction->opcode, x)
+                                                      : refined_inverse_root(x));
+    }
+    float result = approximate_f32(instruction, (float)float_to_double(type, source[0]), 0);
+    struct real x = float_read(f32_bits(result), TYPE_F32, 0);
+    bool overflows = type == TYPE_F16 && result >= 0x1p16F;
+    return float_write(x, type, overflows ? ROUND_RN : ROUND_RZ, 0);
 }
 
 void lane_approximate(struct lane *lane)

@@ -1,5 +1,6 @@
 /* Moves, logic, shifts and bit fields. */
 #include "sim/exec/scalar/lane.h"
+#include "sim/exec/scalar/scalar.h"
 
 #define NOT_FOUND UINT32_MAX
 
@@ -25,11 +26,6 @@ static uint64_t shift_right(uint64_t value, uint64_t count, bool is_signed)
 void lane_move(struct lane *lane)
 {
     unsigned dests = lane->instruction->dest_count, sources = lane->instruction->operand_count - dests;
-    if (dests == sources) {
-        for (unsigned i = 0; i < dests; i++)
-            lane->dest[i] = lane->source[i];
-        return;
-    }
     unsigned source_bits = width_of(lane) / sources, dest_bits = width_of(lane) / dests;
     uint64_t whole = 0;
     for (unsigned i = 0; i < sources; i++)
@@ -68,6 +64,8 @@ static uint64_t logic(enum opcode opcode, const uint64_t *source)
 void lane_logic(struct lane *lane)
 {
     lane->dest[0] = logic(lane->instruction->opcode, lane->source);
+    /* lop3.and and lop3.or also have a predicate result. */
+    lane->dest[1] = combine_bits(lane->instruction->combiner, (uint32_t)lane->dest[0] != 0, lane->source[4]);
 }
 
 /* A position or length under .clamp or .wrap. */

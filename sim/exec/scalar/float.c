@@ -95,7 +95,8 @@ static struct real exact_result(const struct instruction *instruction, struct re
     }
 }
 
-uint64_t float_element(const struct instruction *instruction, enum ptx_type type, const uint64_t *source)
+static uint64_t float_element(const struct instruction *instruction, enum ptx_type type,
+                              const uint64_t *source)
 {
     if (instruction->opcode == OP_COPYSIGN) {
         uint64_t sign = float_sign(float_format_of(type));

@@ -4,7 +4,7 @@
 #include "isa/module.h"
 #include "sim/core/real.h"
 
-enum { LANE_OPERANDS = 4 };
+enum { LANE_OPERANDS = 5 };
 
 /* Sources arrive extended to 64 bits by their types' signedness; results are cut to their types afterwards.
  */
@@ -66,7 +66,6 @@ lane_function lane_move, lane_logic, lane_shift, lane_bit_search, lane_bit_field
 
 /* float.c */
 lane_function lane_float;
-element_function float_element;
 /* A source, with subnormals flushed if the flags have .ftz. */
 struct real float_read(uint64_t bits, enum ptx_type type, uint32_t flags);
 /* A result, with the GPU's NaN and the flags .ftz, .sat, .relu and .satfinite applied. */
@@ -81,3 +80,6 @@ bool compare_integers(enum comparison comparison, int128 a, int128 b);
 
 /* convert.c */
 lane_function lane_convert, lane_convert_pack;
+
+/* video.c */
+lane_function lane_video, lane_video_multiply, lane_video_pairs, lane_video_quads;

@@ -7,4 +7,6 @@ library_sources += files(
   'float.c',
   'integer.c',
   'scalar.c',
+  'sfu_tables.c',
+  'video.c',
 )

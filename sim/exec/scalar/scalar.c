@@ -73,6 +73,16 @@ static lane_function *const functions[OPCODE_COUNT] = {
     [OP_SET] = lane_set, [OP_SETP] = lane_set_predicate, [OP_TESTP] = lane_test,
     [OP_SELP] = lane_select, [OP_SLCT] = lane_select,
     [OP_CVT] = lane_convert, [OP_CVT_PACK] = lane_convert_pack,
+
+    [OP_VADD] = lane_video, [OP_VSUB] = lane_video, [OP_VABSDIFF] = lane_video, [OP_VMIN] = lane_video,
+    [OP_VMAX] = lane_video, [OP_VSHL] = lane_video, [OP_VSHR] = lane_video, [OP_VSET] = lane_video,
+    [OP_VMAD] = lane_video_multiply,
+    [OP_VADD2] = lane_video_pairs, [OP_VSUB2] = lane_video_pairs, [OP_VAVRG2] = lane_video_pairs,
+    [OP_VABSDIFF2] = lane_video_pairs, [OP_VMIN2] = lane_video_pairs, [OP_VMAX2] = lane_video_pairs,
+    [OP_VSET2] = lane_video_pairs,
+    [OP_VADD4] = lane_video_quads, [OP_VSUB4] = lane_video_quads, [OP_VAVRG4] = lane_video_quads,
+    [OP_VABSDIFF4] = lane_video_quads, [OP_VMIN4] = lane_video_quads, [OP_VMAX4] = lane_video_quads,
+    [OP_VSET4] = lane_video_quads,
 };
 // clang-format on
 

@@ -4,15 +4,31 @@
 #include "sim/core/float_bits.h"
 
 /* Every single-precision NaN that the GPU computes is the same one. */
+#define GPU_NAN f32_from_bits(F32_NAN)
+
+/* Unlike the ? operator, this gives the compiler no branch to move work into. */
+ALWAYS_INLINE float choose(bool condition, float yes, float no)
+{
+    uint32_t mask = -(uint32_t)condition;
+    return f32_from_bits((f32_bits(yes) & mask) | (f32_bits(no) & ~mask));
+}
+
 ALWAYS_INLINE float canonical(float value)
 {
-    return value != value ? f32_from_bits(F32_NAN) : value;
+    return value != value ? GPU_NAN : value;
 }
 
 ALWAYS_INLINE float flush(float value)
 {
     uint32_t bits = f32_bits(value);
     return f32_from_bits(bits & F32_INFINITY ? bits : bits & F32_SIGN);
+}
+
+/* A product is flushed if it is below the normal range when rounded to all 24 bits. */
+ALWAYS_INLINE float flushed_product(float a, float b)
+{
+    bool is_tiny = __builtin_fabsf((float)((double)a * b * 4)) < 0x1p-124F;
+    return choose(is_tiny, __builtin_copysignf(0, a * b), a * b);
 }
 
 ALWAYS_INLINE float saturate(float value)
