@@ -1,0 +1,5 @@
+subdir('include')
+subdir('ir')
+subdir('opt')
+subdir('emit')
+library_sources += files('backend.c')

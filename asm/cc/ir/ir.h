@@ -92,11 +92,12 @@ enum ir_op {
 enum ir_condition { IR_EQ, IR_NE, IR_LT, IR_LE, IR_GT, IR_GE, IR_ULT, IR_ULE, IR_UGT, IR_UGE };
 
 enum ir_flag {
-    IR_NO_WRAP = 1,     /* signed overflow is undefined, as for C's signed types */
-    IR_VOLATILE = 2,    /* a load or store */
-    IR_COPIED = 4,      /* a load that is part of the copy of a whole structure */
-    IR_READ_ONLY = 8,   /* a load from memory that the kernel never writes */
-    IR_WAS_BRANCH = 16, /* stands for a branch of the source */
+    IR_NO_WRAP = 1,       /* signed overflow is undefined, as for C's signed types */
+    IR_VOLATILE = 2,      /* a load or store */
+    IR_COPIED = 4,        /* a load that is part of the copy of a whole structure */
+    IR_READ_ONLY = 8,     /* a load from memory that the kernel never writes */
+    IR_WAS_BRANCH = 16,   /* stands for a branch of the source */
+    IR_SIGN_EXTENDS = 32, /* a load into a wider register */
 };
 
 /* What the simulator is told about a variable (docs/annotations.md). */
@@ -130,8 +131,11 @@ struct ir_variable {
     const uint8_t *initialiser; /* all `bytes` of it, or NULL for zeros */
     LIST(struct ir_relocation) relocations;
     struct ir_value *address;
-    void *scratch; /* for the running pass */
+    uint32_t index; /* in its module's or function's list */
 };
+
+/* How the PTX names a parameter, given the name of its function and its number. */
+#define IR_PARAMETER_NAME "%s_param_%u"
 
 struct ir_parameter {
     enum ir_type type;  /* IR_PTR for a structure */
@@ -145,7 +149,8 @@ struct ir_parameter {
     uint32_t structure_bytes, structure_align;
 };
 
-/* Inline PTX. In `text`, %N names result N, or input N - result_count. */
+/* Inline PTX. In `text`, %N names result N, or input N - result_count. A lone result is the instruction's own
+ * value. */
 struct ir_assembly {
     const char *text;
     const enum ir_type *result_types;
@@ -153,7 +158,11 @@ struct ir_assembly {
     bool is_volatile;    /* stays where it is */
     bool touches_memory; /* may read or write anything */
     bool is_convergent;  /* involves other threads */
-    int address_input;   /* the generic address of a lone memory instruction, or -1 */
+    bool reads_memory;   /* may fault, so it runs only where the source says */
+    bool takes_immediates;
+    bool names_space;         /* its mnemonic has a state space */
+    int address_input;        /* the pointer in the brackets of a lone memory instruction, or -1 */
+    uint32_t constant_inputs; /* a bit for each "n" input */
 };
 
 struct ir_value {
@@ -171,11 +180,13 @@ struct ir_value {
         struct ir_variable *variable;
         const struct ir_assembly *assembly;
         struct {
-            uint32_t align; /* of a load's or store's address */
-            uint32_t width; /* elements in a vector load, whose IR_RESULTs give them; otherwise 0 */
+            uint16_t align;       /* of a load's or store's address */
+            uint8_t width;        /* elements of a vector load, whose IR_RESULTs give them; otherwise 0 */
+            uint8_t memory_bytes; /* of an element, where the register is wider; otherwise 0 */
         };
     };
-    enum ir_space space; /* of a memory access, once the spaces are inferred */
+    enum ir_space space;  /* of a memory access, once the spaces are inferred */
+    int32_t displacement; /* added to a memory access's address, once instructions are selected */
     struct ir_block *block;
     struct ir_value *previous, *next;
     struct ir_value *replacement;       /* set when the value has been replaced; uses follow it lazily */
@@ -197,8 +208,8 @@ struct ir_block {
     /* From ir_analyse_flow(). */
     uint32_t index; /* in the function's list */
     struct ir_block *dominator;
-    uint32_t tree_start, tree_end; /* its span in a walk of the dominator tree */
-    struct ir_loop *loop;          /* the innermost, from ir_find_loops() */
+    uint32_t tree_end;    /* the blocks that it dominates have the indices from its own to below this */
+    struct ir_loop *loop; /* the innermost, from ir_find_loops() */
 };
 
 enum ir_inlining { IR_INLINE_DEFAULT, IR_INLINE_ALWAYS, IR_INLINE_NEVER };
@@ -250,6 +261,7 @@ double ir_real_value(const struct ir_value *number);
 unsigned ir_type_bytes(enum ir_type type);
 unsigned ir_type_bits(enum ir_type type);
 enum ir_type ir_integer_type(unsigned bytes);
+uint64_t ir_type_mask(enum ir_type type);
 bool ir_op_is(enum ir_op op, enum ir_op_trait trait);
 
 static inline bool ir_is_float(enum ir_type type)
@@ -268,3 +280,27 @@ static inline struct ir_value *ir_operand(const struct ir_value *value, unsigned
 {
     return value->operands[index] = ir_resolve(value->operands[index]);
 }
+
+static inline bool ir_is_number(const struct ir_value *value, int64_t number)
+{
+    return value->op == IR_NUMBER && ir_signed_value(value) == number;
+}
+
+/* The body may remove the current instruction, or insert in front of it. */
+#define FOR_EACH_INSTRUCTION(value, in_block)                       \
+    for (struct ir_value *value = (in_block)->first, *next_##value; \
+         value && (next_##value = value->next, true); value = next_##value)
+
+#define FOR_EACH_PHI(phi, in_block)                             \
+    for (struct ir_value *phi = (in_block)->first, *next_##phi; \
+         phi && phi->op == IR_PHI && (next_##phi = phi->next, true); phi = next_##phi)
+
+/* Over the blocks of a function or a loop, those that the body adds included. `break` acts as `continue`. */
+#define FOR_EACH_BLOCK(block, owner)                                                \
+    for (uint32_t at_##block = 0; at_##block < (owner)->blocks.count; at_##block++) \
+        for (struct ir_block *block = (owner)->blocks.items[at_##block]; block; block = NULL)
+
+/* Over the instructions of a function or a loop. */
+#define FOR_EACH_VALUE(value, owner)         \
+    FOR_EACH_BLOCK (block_of_##value, owner) \
+        FOR_EACH_INSTRUCTION (value, block_of_##value)

@@ -1,0 +1,122 @@
+/* Removes loads of what the thread has just loaded or stored, and stores that a later one in the block
+ * covers. Each block inherits a short list of known accesses from its dominator, less what the paths between
+ * may write. */
+#include "asm/cc/opt/passes.h"
+#include "asm/cc/opt/pointers.h"
+
+enum { MOST_KNOWN = 96, MOST_BLOCKS_BETWEEN = 64, FARTHEST_OVERWRITE = 64 };
+
+struct known {
+    uint32_t count;
+    struct ir_value *accesses[MOST_KNOWN];
+};
+
+struct eliminator {
+    struct pointers pointers;
+    struct known *at_end; /* by block index */
+    const struct ir_block **visited_for;
+    bool changed;
+};
+
+static void forget_written(const struct eliminator *e, struct known *known, const struct ir_value *writer)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < known->count; i++)
+        if (!may_write(&e->pointers, writer, known->accesses[i]))
+            known->accesses[kept++] = known->accesses[i];
+    known->count = kept;
+}
+
+static void forget_on_paths_to(const struct eliminator *e, struct known *known, const struct ir_block *join)
+{
+    const struct ir_block *between[MOST_BLOCKS_BETWEEN + 1] = {join};
+    for (uint32_t next = 0, count = 1; next < count && known->count; next++) {
+        LIST_FOR_EACH (from, &between[next]->predecessors) {
+            if (*from == join->dominator || e->visited_for[(*from)->index] == join)
+                continue;
+            if (count == COUNT_OF(between)) {
+                known->count = 0;
+                return;
+            }
+            e->visited_for[(*from)->index] = join;
+            between[count++] = *from;
+            FOR_EACH_INSTRUCTION (value, *from)
+                if (is_writer(value))
+                    forget_written(e, known, value);
+        }
+    }
+}
+
+static void remember(struct known *known, struct ir_value *access)
+{
+    if (known->count == MOST_KNOWN)
+        memmove(known->accesses, known->accesses + 1, --known->count * sizeof(struct ir_value *));
+    known->accesses[known->count++] = access;
+}
+
+static struct ir_value *known_value(const struct known *known, const struct ir_value *load)
+{
+    for (uint32_t i = known->count; i-- > 0;) {
+        struct ir_value *access = known->accesses[i];
+        if (!same_location(access, load))
+            continue;
+        struct ir_value *value = access->op == IR_STORE ? ir_operand(access, 1) : access;
+        return value->type == IR_BOOL || load->type != IR_BOOL ? value : NULL;
+    }
+    return NULL;
+}
+
+static void remove_overwritten(struct eliminator *e, const struct ir_value *store)
+{
+    struct ir_value *earlier = store->previous;
+    for (int i = 0; earlier && i < FARTHEST_OVERWRITE && !may_read(&e->pointers, earlier, store); i++) {
+        if (earlier->op == IR_STORE && same_location(earlier, store)) {
+            ir_remove(earlier);
+            e->changed = true;
+            return;
+        }
+        earlier = earlier->previous;
+    }
+}
+
+static void visit(struct eliminator *e, struct known *known, struct ir_value *value)
+{
+    if (is_writer(value))
+        forget_written(e, known, value);
+    if ((value->op != IR_LOAD && value->op != IR_STORE) || value->flags & IR_VOLATILE)
+        return;
+    struct ir_value *same = value->op == IR_LOAD ? known_value(known, value) : NULL;
+    if (same) {
+        struct ir_builder b = ir_before(value);
+        ir_replace(value, ir_bitcast(&b, same, value->type));
+        e->changed = true;
+        return;
+    }
+    if (value->op == IR_STORE)
+        remove_overwritten(e, value);
+    remember(known, value);
+}
+
+bool remove_redundant_accesses(struct ir_function *function)
+{
+    ir_analyse_flow(function);
+    struct eliminator e = {
+        .at_end = alloc_resize(NULL, function->blocks.count, sizeof(struct known)),
+        .visited_for = alloc_zeroed(function->blocks.count, sizeof(struct ir_block *)),
+    };
+    pointers_analyse(&e.pointers, function);
+    FOR_EACH_BLOCK (block, function) {
+        struct known *known = &e.at_end[block->index];
+        known->count = 0;
+        if (block->dominator) {
+            *known = e.at_end[block->dominator->index];
+            forget_on_paths_to(&e, known, block);
+        }
+        FOR_EACH_INSTRUCTION (value, block)
+            visit(&e, known, value);
+    }
+    pointers_free(&e.pointers);
+    free(e.at_end);
+    free(e.visited_for);
+    return e.changed;
+}
