@@ -1,6 +1,8 @@
 /* Questions about a module, and its end. */
 #include "isa/module.h"
 
+const char *const linkage_directives[LINKAGE_COMMON + 1] = {"", ".visible", ".extern", ".weak", ".common"};
+
 void module_free(struct module *module)
 {
     if (!module)

@@ -126,6 +126,8 @@ struct opaque_field {
 
 enum linkage { LINKAGE_INTERNAL, LINKAGE_VISIBLE, LINKAGE_EXTERN, LINKAGE_WEAK, LINKAGE_COMMON };
 
+extern const char *const linkage_directives[LINKAGE_COMMON + 1];
+
 struct variable {
     const char *name;
     const char *source_name; /* from an annotation, or demangled; never NULL */

@@ -1,0 +1,17 @@
+library_sources += files(
+  'assembler.c',
+  'debug_info.c',
+  'expression.c',
+  'function.c',
+  'image_operand.c',
+  'initialiser.c',
+  'instruction.c',
+  'jump_operand.c',
+  'lexer.c',
+  'mnemonic.c',
+  'mnemonic_errors.c',
+  'operand.c',
+  'parser.c',
+  'scope.c',
+  'variable.c',
+)

@@ -1,0 +1,261 @@
+/* One instruction: its guard, its mnemonic, and the operands that its form asks for. */
+#include "asm/ptx/operand.h"
+
+/* ---- Operands ---- */
+
+static bool is_counted(struct slot slot)
+{
+    return !(slot.flags & SLOT_AFTER_BAR) && slot.shape != SLOT_SAMPLING;
+}
+
+/* The comma-separated operands from slot `first` on. */
+static unsigned count_slots(const struct mnemonic *mnemonic, unsigned first, bool with_optional)
+{
+    unsigned count = 0;
+    for (unsigned i = first; i < mnemonic->slot_count; i++)
+        count +=
+            is_counted(mnemonic->slots[i]) && (with_optional || !(mnemonic->slots[i].flags & SLOT_OPTIONAL));
+    return count;
+}
+
+static bool error_operand_count(struct parser *parser, const struct mnemonic *mnemonic, unsigned found)
+{
+    unsigned least = count_slots(mnemonic, 0, false), most = count_slots(mnemonic, 0, true);
+    const char *range = least == most ? "" : arena_format(&parser->scratch, "%u or ", least);
+    return error_at(parser, &parser->token, "'%s' takes %s%u operand%s, found %u",
+                    mnemonic->instruction.mnemonic, range, most, most == 1 ? "" : "s", found);
+}
+
+static bool parse_slot(struct parser *parser, struct instruction *instruction, struct slot slot)
+{
+    bool is_copy_target = instruction->opcode == OP_CP_ASYNC && parser->operands.count == 0;
+    switch (slot.shape) {
+    case SLOT_VALUE:
+        return parse_value(parser, instruction, slot);
+    case SLOT_ADDRESS:
+        return parse_address(parser, instruction, is_copy_target ? SPACE_SHARED : instruction->space);
+    case SLOT_LABEL:
+        return parse_label_operand(parser);
+    case SLOT_LABELS:
+        return parse_label_list_operand(parser, instruction);
+    case SLOT_CALL:
+        return parse_call_operands(parser, instruction);
+    case SLOT_IMAGE:
+    case SLOT_HANDLE:
+        return parse_image(parser, instruction, slot.shape == SLOT_IMAGE);
+    case SLOT_SAMPLING:
+        return parse_sampling(parser, instruction);
+    }
+    return false;
+}
+
+static bool is_slot_present(struct parser *parser, const struct mnemonic *mnemonic, unsigned index)
+{
+    struct slot slot = mnemonic->slots[index];
+    if (!(slot.flags & SLOT_OPTIONAL))
+        return true;
+    if (slot.flags & SLOT_AFTER_BAR)
+        return parser->token.kind == '|';
+    return parser->token.kind == ',' && count_items_ahead(parser) > 1 + count_slots(mnemonic, index, false);
+}
+
+static bool parse_separator(struct parser *parser, const struct mnemonic *mnemonic, struct slot slot,
+                            unsigned found)
+{
+    if (slot.flags & SLOT_AFTER_BAR)
+        return expect(parser, '|');
+    if (slot.shape == SLOT_SAMPLING)
+        return true;
+    if (parser->token.kind == ';')
+        return error_operand_count(parser, mnemonic, found);
+    return found == 0 || expect(parser, ',');
+}
+
+static bool parse_operands(struct parser *parser, const struct mnemonic *mnemonic,
+                           struct instruction *instruction)
+{
+    unsigned found = 0;
+    for (unsigned index = 0; index < mnemonic->slot_count; index++) {
+        struct slot slot = mnemonic->slots[index];
+        uint32_t first = parser->operands.count;
+        if (!is_slot_present(parser, mnemonic, index))
+            continue;
+        if (!parse_separator(parser, mnemonic, slot, found) || !parse_slot(parser, instruction, slot))
+            return false;
+        found += !(slot.flags & SLOT_AFTER_BAR);
+        for (uint32_t i = first; i < parser->operands.count && slot.shape != SLOT_CALL; i++)
+            parser->operands.items[i].position = (uint8_t)(found - 1);
+        if (slot.flags & SLOT_AFTER_BAR)
+            parser->operands.items[first].punctuation |= AFTER_BAR;
+        if (slot.flags & SLOT_WRITTEN)
+            instruction->dest_count = parser->operands.count;
+    }
+    if (parser->token.kind == ',' && instruction->opcode != OP_CALL)
+        return error_operand_count(parser, mnemonic, found + count_items_ahead(parser) - 1);
+    return true;
+}
+
+/* ---- Limits that the table does not express ---- */
+
+static bool check_constants(struct parser *parser, const struct instruction *instruction,
+                            const struct token *place)
+{
+    const struct operand *operands = parser->operands.items;
+    if (instruction->opcode == OP_BAR) {
+        const struct operand *barrier = &operands[instruction->dest_count], *threads = barrier + 1;
+        if (barrier->kind == OPERAND_IMMEDIATE && barrier->bits > 15)
+            return error_at(parser, place, "barriers are numbered from 0 to 15");
+        if (threads < operands + parser->operands.count && threads->kind == OPERAND_IMMEDIATE &&
+            threads->type != TYPE_PRED && threads->bits % 32)
+            return error_at(parser, place, "a barrier's thread count must be a multiple of 32");
+    }
+    if (instruction->opcode == OP_CP_ASYNC) {
+        uint64_t bytes = operands[2].bits;
+        if (bytes != 16 && (instruction->cache == CACHE_CG || (bytes != 4 && bytes != 8)))
+            return error_at(parser, place, "cp.async.ca copies 4, 8 or 16 bytes, and cp.async.cg 16");
+    }
+    return true;
+}
+
+static bool check_limits(struct parser *parser, struct instruction *instruction, const struct token *place)
+{
+    unsigned bytes = instruction->vector_count * type_bytes(instruction->types[0]);
+    bool is_access = instruction->opcode == OP_LD || instruction->opcode == OP_ST;
+    if (bytes == 32 && is_access && instruction->space <= SPACE_GLOBAL)
+        parser->unmodelled_use = instruction->mnemonic; /* compute capability 10 has these */
+    else if (bytes > 16 && instruction->opcode != OP_MOV)
+        return error_at(parser, place, "'%s' moves %u bytes, but a vector holds at most 16",
+                        instruction->mnemonic, bytes);
+    return check_constants(parser, instruction, place);
+}
+
+/* ---- Adding to the function ---- */
+
+static void add_instruction(struct parser *parser, struct instruction instruction,
+                            const struct operand *operands, uint32_t count)
+{
+    instruction.operands = arena_copy(parser->arena, operands, count * sizeof *operands);
+    instruction.operand_count = count - !!(instruction.flags & FLAG_CACHE_HINT);
+    for (uint32_t i = 0, label = 0; label < parser->labels.count; i++)
+        if (operands[i].kind == OPERAND_LABEL)
+            LIST_PUSH(&parser->label_uses,
+                      (struct label_use){&instruction.operands[i], parser->labels.items[label++]});
+    LIST_PUSH(&parser->instructions, instruction);
+}
+
+static void add_move(struct parser *parser, const struct instruction *move, struct operand to,
+                     struct operand from)
+{
+    to.punctuation = from.punctuation = to.position = 0;
+    from.position = 1;
+    if (to.kind != OPERAND_SINK)
+        add_instruction(parser, *move, (struct operand[]){to, from}, 2);
+}
+
+/* A vector move becomes scalar moves, through new registers because it may swap its elements. */
+static void add_vector_move(struct parser *parser, struct instruction move)
+{
+    unsigned count = move.vector_count;
+    const struct operand *operands = parser->operands.items;
+    struct operand copies[MAX_REGISTER_ELEMENTS];
+    move.vector_count = move.dest_count = 1;
+    move.mnemonic = arena_format(parser->arena, "mov.%s", type_infos[move.types[0]].spelling);
+    for (unsigned i = 0; i < count; i++) {
+        copies[i] = (struct operand){.kind = OPERAND_REGISTER, .type = move.types[0]};
+        copies[i].reg = new_register(parser, "%element", move.types[0]);
+        add_move(parser, &move, copies[i], operands[count + i]);
+    }
+    for (unsigned i = 0; i < count; i++)
+        add_move(parser, &move, operands[i], copies[i]);
+}
+
+/* ---- Instructions that are not modelled ---- */
+
+static void add_flat_token(struct parser *parser, struct text *text)
+{
+    struct symbol *symbol = parser->token.kind == TOKEN_NAME ? scope_find(parser, &parser->token) : NULL;
+    if (symbol && symbol->kind == SYMBOL_REGISTER && symbol->element_count == 1) {
+        uint32_t index = register_index(parser, symbol, 0);
+        text_add(text, parser->function->registers.items[index].name);
+    } else if (symbol && symbol->kind == SYMBOL_VARIABLE) {
+        text_add(text, symbol->variable->name);
+    } else {
+        text_add_bytes(text, parser->token.start, parser->token.length);
+    }
+}
+
+/* Its operands are kept as text, unchecked, so that it can be printed. */
+static bool parse_unmodelled(struct parser *parser, const struct instruction *written, const char *name)
+{
+    struct text text = {0};
+    text_add(&text, written->mnemonic);
+    for (;
+         parser->token.kind != ';' && parser->token.kind != TOKEN_END && parser->token.kind != TOKEN_INVALID;
+         advance(parser)) {
+        if (parser->token.start > parser->previous.start + parser->previous.length)
+            text_add(&text, " ");
+        add_flat_token(parser, &text);
+    }
+    LIST_PUSH(&parser->instructions, (struct instruction){
+                                         .opcode = OP_UNSUPPORTED,
+                                         .vector_count = 1,
+                                         .guard = written->guard,
+                                         .mnemonic = arena_string(parser->arena, text.data, text.length),
+                                         .unsupported = name,
+                                         .loc = written->loc,
+                                         .origin = written->origin,
+                                     });
+    text_free(&text);
+    return expect(parser, ';');
+}
+
+/* ---- The whole ---- */
+
+/* guard: '@' '!'? register */
+static bool parse_guard(struct parser *parser, struct operand *guard)
+{
+    static const struct instruction context = {.mnemonic = "@"};
+    struct token first = parser->token;
+    if (!parse_scalar(parser, &context, (struct slot){.type = TYPE_PRED}))
+        return false;
+    *guard = LIST_POP(&parser->operands);
+    return guard->kind == OPERAND_REGISTER || error_at(parser, &first, "a guard must be a .pred register");
+}
+
+/* instruction: guard? mnemonic operands ';' */
+bool parse_instruction(struct parser *parser)
+{
+    parser->operands.count = parser->labels.count = 0;
+    parser->unmodelled_use = NULL;
+    struct operand guard = {0};
+    if (accept(parser, '@') && !parse_guard(parser, &guard))
+        return false;
+    struct token place = parser->token;
+    if (place.kind != TOKEN_NAME)
+        return error_expected(parser, "an instruction");
+    const struct mnemonic *mnemonic = parse_mnemonic(parser);
+    if (!mnemonic)
+        return false;
+    struct instruction instruction = mnemonic->instruction;
+    instruction.guard = guard;
+    instruction.loc = loc_of(parser, &place);
+    instruction.origin = parser->origin;
+    if (instruction.opcode == OP_UNSUPPORTED)
+        return parse_unmodelled(parser, &instruction, instruction.unsupported);
+
+    struct lexer lexer_at_operands = parser->lexer;
+    struct token first_operand = parser->token;
+    if (!parse_operands(parser, mnemonic, &instruction) || !check_limits(parser, &instruction, &place))
+        return false;
+    if (parser->unmodelled_use) {
+        parser->lexer = lexer_at_operands;
+        parser->token = first_operand;
+        parser->previous = place;
+        return parse_unmodelled(parser, &instruction, parser->unmodelled_use);
+    }
+    if (instruction.opcode == OP_MOV && instruction.vector_count > 1)
+        add_vector_move(parser, instruction);
+    else
+        add_instruction(parser, instruction, parser->operands.items, parser->operands.count);
+    return expect(parser, ';');
+}

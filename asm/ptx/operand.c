@@ -1,0 +1,381 @@
+/* Registers, constants, vectors and addresses as operands, and the rules for their types. */
+#include "asm/ptx/operand.h"
+
+static bool is_integer(enum type_class class)
+{
+    return class == CLASS_SIGNED || class == CLASS_UNSIGNED;
+}
+
+/* The PTX manual's "Type Information for Instructions and Operands" and "Operand Size Exceeding
+ * Instruction-Type Size". */
+bool register_fits(enum ptx_type held, enum ptx_type wanted, bool may_be_wider)
+{
+    if (held == wanted)
+        return true;
+    const struct type_info *has = &type_infos[held], *wants = &type_infos[wanted];
+    if (may_be_wider ? has->bits < wants->bits : has->bits != wants->bits)
+        return false;
+    if (held == TYPE_PRED || wanted == TYPE_PRED || held == TYPE_B128)
+        return false;
+    return has->class == CLASS_BITS || wants->class == CLASS_BITS ||
+           (is_integer(has->class) && is_integer(wants->class));
+}
+
+static enum ptx_type pointer_type(unsigned bits)
+{
+    return bits == 64 ? TYPE_U64 : TYPE_U32;
+}
+
+unsigned count_items_ahead(const struct parser *parser)
+{
+    struct lexer ahead = parser->lexer;
+    unsigned commas = 0, depth = 0, seen = 0;
+    for (struct token token = parser->token; token.kind != ';' && token.kind != TOKEN_END; seen++) {
+        if (token.kind == '}' || token.kind == ']' || token.kind == ')') {
+            if (depth-- == 0)
+                break;
+        }
+        depth += token.kind == '{' || token.kind == '[' || token.kind == '(';
+        commas += token.kind == ',' && depth == 0;
+        lexer_next(&ahead, &token);
+    }
+    return seen ? commas + 1 : 0;
+}
+
+/* ---- Registers ---- */
+
+static bool use_register(struct parser *parser, const struct instruction *instruction, struct slot slot,
+                         struct symbol *symbol, unsigned element, struct operand *operand)
+{
+    operand->kind = OPERAND_REGISTER;
+    operand->reg = register_index(parser, symbol, element);
+    if (slot.type == TYPE_NONE)
+        operand->type = pointer_type(type_infos[symbol->type].bits);
+    if (instruction->opcode == OP_CP_ASYNC && slot.flags & SLOT_OPTIONAL && symbol->type == TYPE_PRED)
+        operand->type = TYPE_PRED;
+    if (register_fits(symbol->type, operand->type, slot.flags & SLOT_WIDER))
+        return true;
+    return error_at(parser, &parser->previous, "'%.*s' is a .%s register, but '%s' needs %s%s here",
+                    TOKEN_TEXT(symbol->name), type_infos[symbol->type].spelling, instruction->mnemonic,
+                    slot.type ? "." : "an address of 32 or 64 bits", type_infos[slot.type].spelling);
+}
+
+/* '.x' | '.y' | '.z' | '.w', or the same as colours */
+static bool parse_component(struct parser *parser, const struct token *name, unsigned count,
+                            unsigned *component)
+{
+    static const char letters[] = "xyzwrgba";
+    const struct token *token = &parser->token;
+    const char *letter =
+        token->kind == TOKEN_DOT_WORD && token->length == 2 ? strchr(letters, token->start[1]) : NULL;
+    *component = letter ? (unsigned)(letter - letters) % 4 : count;
+    if (*component >= count)
+        return error_at(parser, name, "'%.*s' is a vector; name one of its %u components, as in '%.*s.x'",
+                        TOKEN_TEXT(*name), count, TOKEN_TEXT(*name));
+    advance(parser);
+    return true;
+}
+
+/* '.b' or '.h', then digits */
+static bool parse_selector(struct parser *parser, enum opcode opcode, struct operand *operand,
+                           bool is_written)
+{
+    const struct token *token = &parser->token;
+    struct part_selector selector = {.part_bits = token->start[1] == 'b' ? 8 : 16};
+    unsigned lanes = opcode >= OP_VADD4 ? 4 : opcode >= OP_VADD2 ? 2 : 1, parts = 32U / selector.part_bits;
+    unsigned digit_limit = lanes > 1 && !is_written ? 2 * parts : parts, count = token->length - 2;
+    bool ok = (token->start[1] == 'b' || token->start[1] == 'h') && (lanes == 1 || lanes == parts) &&
+              (is_written ? count >= 1 && count <= lanes : count == lanes);
+    for (; ok && selector.count < count; selector.count++) {
+        unsigned digit = (unsigned)(token->start[2 + selector.count] - '0');
+        ok = digit < digit_limit;
+        selector.digits = (uint16_t)(selector.digits << 4 | digit);
+    }
+    if (!ok)
+        return error_at(parser, token, "'%.*s' does not select parts of this operand", TOKEN_TEXT(*token));
+    operand->selector = selector;
+    advance(parser);
+    return true;
+}
+
+static bool parse_register(struct parser *parser, const struct instruction *instruction, struct slot slot,
+                           struct symbol *symbol, struct operand *operand)
+{
+    struct token name = parser->previous;
+    unsigned element = 0;
+    if (symbol->element_count > 1 && !parse_component(parser, &name, symbol->element_count, &element))
+        return false;
+    if (!use_register(parser, instruction, slot, symbol, element, operand))
+        return false;
+    if (slot.flags & SLOT_SELECTS && parser->token.kind == TOKEN_DOT_WORD)
+        return parse_selector(parser, instruction->opcode, operand, slot.flags & SLOT_WRITTEN);
+    return true;
+}
+
+/* ---- Special registers ---- */
+
+/* SPECIAL_COUNT if there is none. One with components is found as its first. */
+static enum special_register find_special(const struct token *name)
+{
+    enum special_register special = 0;
+    for (; special < SPECIAL_COUNT; special++) {
+        const char *known = special_register_names[special];
+        if (strncmp(known, name->start, name->length) == 0 &&
+            (!known[name->length] || known[name->length] == '.'))
+            break;
+    }
+    return special;
+}
+
+static void use_special(enum special_register special, unsigned component, struct operand *operand)
+{
+    if (component == 3) {
+        operand->kind = OPERAND_IMMEDIATE; /* the manual: the fourth element is always zero */
+    } else {
+        operand->kind = OPERAND_SPECIAL;
+        operand->special = special + component;
+    }
+}
+
+static bool parse_special(struct parser *parser, const struct instruction *instruction, struct slot slot,
+                          struct operand *operand)
+{
+    struct token name = parser->previous;
+    enum special_register special = find_special(&name);
+    if (special == SPECIAL_COUNT && !is_unmodelled_register(&name))
+        return error_undeclared(parser, &name);
+    if (slot.flags & SLOT_WRITTEN)
+        return error_at(parser, &name, "'%.*s' is a special register, and cannot be written",
+                        TOKEN_TEXT(name));
+    if (special == SPECIAL_COUNT) {
+        parser->unmodelled_use = keep_token(parser, &name);
+        accept(parser, TOKEN_DOT_WORD);
+        return true;
+    }
+    unsigned component = 0;
+    if (special <= SPECIAL_NCTAID_Z && !parse_component(parser, &name, 4, &component))
+        return false;
+    if (type_is_float(operand->type) || operand->type == TYPE_PRED)
+        return error_at(parser, &name, "'%.*s' is an integer, but '%s' needs .%s here", TOKEN_TEXT(name),
+                        instruction->mnemonic, type_infos[operand->type].spelling);
+    use_special(special, component, operand);
+    return true;
+}
+
+/* ---- Variables and functions ---- */
+
+bool parse_variable_offset(struct parser *parser, struct operand *operand)
+{
+    if (accept(parser, '[')) {
+        uint64_t index = 0;
+        if (!parse_integer(parser, &index) || !expect(parser, ']'))
+            return false;
+        operand->offset = (int64_t)(index * type_bytes(operand->variable->type));
+    }
+    return parse_offset(parser, &operand->offset);
+}
+
+static bool parse_symbol_address(struct parser *parser, const struct instruction *instruction,
+                                 struct slot slot, const struct symbol *symbol, struct operand *operand)
+{
+    struct token name = parser->previous;
+    if (symbol->kind != SYMBOL_VARIABLE && symbol->kind != SYMBOL_FUNCTION)
+        return error_at(parser, &name, "'%.*s' is a label, not a value", TOKEN_TEXT(name));
+    if (!(slot.flags & SLOT_SYMBOL) || slot.flags & SLOT_WRITTEN)
+        return error_at(parser, &name,
+                        "'%.*s' is not a register; use ld or st for its value, or mov for its address",
+                        TOKEN_TEXT(name));
+    if (type_is_float(operand->type) || operand->type == TYPE_PRED)
+        return error_at(parser, &name, "the address of '%.*s' is an integer, but '%s' needs .%s here",
+                        TOKEN_TEXT(name), instruction->mnemonic, type_infos[operand->type].spelling);
+    if (symbol->kind == SYMBOL_FUNCTION) {
+        operand->kind = OPERAND_FUNCTION;
+        operand->function = symbol->function;
+        return true;
+    }
+    operand->kind = OPERAND_VARIABLE;
+    operand->variable = symbol->variable;
+    return parse_variable_offset(parser, operand);
+}
+
+/* ---- Values ---- */
+
+static bool parse_named(struct parser *parser, const struct instruction *instruction, struct slot slot,
+                        struct operand *operand)
+{
+    struct token name;
+    if (!expect_name(parser, slot.flags & SLOT_WRITTEN ? "a register" : "an operand", &name))
+        return false;
+    if (name.length == 1 && name.start[0] == '_') {
+        operand->kind = OPERAND_SINK;
+        return slot.flags & SLOT_WRITTEN ||
+               error_at(parser, &name, "'_' discards a result, and cannot be read");
+    }
+    struct symbol *symbol = scope_find(parser, &name);
+    if (!symbol)
+        return parse_special(parser, instruction, slot, operand);
+    if (symbol->kind == SYMBOL_REGISTER)
+        return parse_register(parser, instruction, slot, symbol, operand);
+    return parse_symbol_address(parser, instruction, slot, symbol, operand);
+}
+
+static bool accept_negation(struct parser *parser, const struct instruction *instruction, struct slot slot)
+{
+    int sign = parser->token.kind;
+    bool may_negate = sign == '!' ? slot.type == TYPE_PRED || instruction->opcode == OP_CP_ASYNC
+                                  : sign == '-' && instruction->opcode == OP_VMAD;
+    if (!may_negate || slot.flags & SLOT_WRITTEN)
+        return false;
+    struct token next = peek(parser);
+    return !starts_constant(&next) && accept(parser, sign);
+}
+
+/* scalar: constant | '_' | ('!' | '-')? NAME (component | selector | offset)? */
+bool parse_scalar(struct parser *parser, const struct instruction *instruction, struct slot slot)
+{
+    struct operand operand = {.type = slot.type ? slot.type : pointer_type(parser->module->address_bits)};
+    operand.negated = accept_negation(parser, instruction, slot);
+    if (slot.flags & SLOT_CONSTANT || (!(slot.flags & SLOT_WRITTEN) && starts_constant(&parser->token))) {
+        operand.kind = OPERAND_IMMEDIATE;
+        if (!parse_constant_as(parser, operand.type, &operand.bits))
+            return false;
+    } else if (!parse_named(parser, instruction, slot, &operand)) {
+        return false;
+    }
+    LIST_PUSH(&parser->operands, operand);
+    return true;
+}
+
+/* How many elements the current token has, if it names a whole vector; else 0. */
+static unsigned whole_vector_size(struct parser *parser, struct symbol **symbol)
+{
+    if (parser->token.kind != TOKEN_NAME)
+        return 0;
+    *symbol = scope_find(parser, &parser->token);
+    unsigned size = !*symbol ? 4 * (find_special(&parser->token) <= SPECIAL_NCTAID_Z)
+                    : (*symbol)->kind == SYMBOL_REGISTER ? (*symbol)->element_count
+                                                         : 0;
+    return size > 1 && peek(parser).kind != TOKEN_DOT_WORD ? size : 0;
+}
+
+static bool parse_whole_vector(struct parser *parser, const struct instruction *instruction, struct slot slot,
+                               struct symbol *symbol, unsigned size)
+{
+    advance(parser);
+    if (!symbol && slot.flags & SLOT_WRITTEN)
+        return error_at(parser, &parser->previous, "a special register cannot be written");
+    for (unsigned element = 0; element < size; element++) {
+        struct operand operand = {.type = slot.type};
+        if (!symbol)
+            use_special(find_special(&parser->previous), element, &operand);
+        else if (!use_register(parser, instruction, slot, symbol, element, &operand))
+            return false;
+        LIST_PUSH(&parser->operands, operand);
+    }
+    return true;
+}
+
+/* vector: '{' scalar (',' scalar)* '}' | NAME | scalar */
+bool parse_vector(struct parser *parser, const struct instruction *instruction, struct slot slot,
+                  unsigned limit, unsigned *count)
+{
+    struct token first = parser->token;
+    uint32_t start = parser->operands.count;
+    struct symbol *symbol = NULL;
+    unsigned size = limit > 1 ? whole_vector_size(parser, &symbol) : 0;
+    if (size) {
+        if (!parse_whole_vector(parser, instruction, slot, symbol, size))
+            return false;
+    } else if (accept(parser, '{')) {
+        do {
+            if (!parse_scalar(parser, instruction, slot))
+                return false;
+        } while (accept(parser, ','));
+        if (!expect(parser, '}'))
+            return false;
+    } else {
+        *count = 1;
+        return parse_scalar(parser, instruction, slot);
+    }
+    parser->operands.items[start].punctuation |= OPENS_BRACE;
+    LIST_LAST(&parser->operands).punctuation |= CLOSES_BRACE;
+    *count = parser->operands.count - start;
+    return *count <= limit ||
+           error_at(parser, &first, "'%s' takes no more than %u here, found a vector of %u",
+                    instruction->mnemonic, limit, *count);
+}
+
+/* The operand of a mov that packs or unpacks: its elements share the instruction's bits. */
+static bool parse_packed(struct parser *parser, const struct instruction *instruction, struct slot slot)
+{
+    struct symbol *symbol = NULL;
+    unsigned count = whole_vector_size(parser, &symbol);
+    if (parser->token.kind == '{') {
+        struct parser ahead = *parser;
+        advance(&ahead);
+        count = count_items_ahead(&ahead);
+    } else if (!count || !symbol) {
+        return parse_scalar(parser, instruction, slot);
+    }
+    unsigned bytes = type_bytes(slot.type);
+    if (!is_power_of_two(count) || count > MIN(bytes, 4))
+        return error_at(parser, &parser->token, "'%s' cannot be divided into %u parts", instruction->mnemonic,
+                        count);
+    if (count > 1 && parser->operands.count > 1)
+        return error_at(parser, &parser->token, "only one operand of '%s' can be a vector",
+                        instruction->mnemonic);
+    slot.type = TYPE_B8 + lowest_bit(bytes / count);
+    slot.flags &= ~(unsigned)SLOT_SYMBOL;
+    return parse_vector(parser, instruction, slot, count, &count);
+}
+
+bool parse_value(struct parser *parser, const struct instruction *instruction, struct slot slot)
+{
+    if (slot.flags & SLOT_PACKED)
+        return parse_packed(parser, instruction, slot);
+    if (!(slot.flags & SLOT_VECTOR))
+        return parse_scalar(parser, instruction, slot);
+    struct token first = parser->token;
+    unsigned count = 0;
+    if (!parse_vector(parser, instruction, slot, instruction->vector_count, &count))
+        return false;
+    return count == instruction->vector_count ||
+           error_at(parser, &first, "'%s' needs a vector of %u in braces, found %u", instruction->mnemonic,
+                    instruction->vector_count, count);
+}
+
+/* ---- Addresses ---- */
+
+static bool check_base(struct parser *parser, const struct instruction *instruction, enum space space,
+                       const struct token *name, const struct operand *base)
+{
+    if (base->kind == OPERAND_FUNCTION || base->kind == OPERAND_SPECIAL)
+        return error_at(parser, name, "'%.*s' is not an address in memory", TOKEN_TEXT(*name));
+    if (base->kind != OPERAND_VARIABLE)
+        return true;
+    const struct variable *variable = base->variable;
+    if (space != SPACE_GENERIC && variable->space != space)
+        return error_at(parser, name, "'%.*s' is in .%s memory, but '%s' addresses .%s memory",
+                        TOKEN_TEXT(*name), space_names[variable->space], instruction->mnemonic,
+                        space_names[space]);
+    return true;
+}
+
+/* address: '[' (register | variable | constant) offset? ']' | variable '[' constant ']' */
+bool parse_address(struct parser *parser, const struct instruction *instruction, enum space space)
+{
+    bool is_indexed = parser->token.kind == TOKEN_NAME && peek(parser).kind == '[';
+    if (!is_indexed && !accept(parser, '['))
+        return error_expected(parser, "an address in square brackets");
+    struct token name = parser->token;
+    if (!parse_scalar(parser, instruction, (struct slot){.flags = SLOT_SYMBOL}))
+        return false;
+    struct operand *base = &LIST_LAST(&parser->operands);
+    base->is_address = true;
+    base->punctuation = OPENS_BRACKET | CLOSES_BRACKET;
+    if (is_indexed && base->kind != OPERAND_VARIABLE)
+        return error_at(parser, &name, "only an array can be indexed; write '[%.*s + BYTES]'",
+                        TOKEN_TEXT(name));
+    return check_base(parser, instruction, space, &name, base) &&
+           (is_indexed || (parse_offset(parser, &base->offset) && expect(parser, ']')));
+}

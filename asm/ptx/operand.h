@@ -1,0 +1,33 @@
+/* Reading an instruction's operands into parser.operands. */
+#pragma once
+
+#include "asm/ptx/mnemonic.h"
+#include "asm/ptx/scope.h"
+
+/* ---- operand.c ---- */
+
+bool register_fits(enum ptx_type held, enum ptx_type wanted, bool may_be_wider);
+/* One register, constant, special register or name. */
+bool parse_scalar(struct parser *parser, const struct instruction *instruction, struct slot slot);
+/* From one to `limit` values, in braces or as a vector register, or one value on its own. */
+bool parse_vector(struct parser *parser, const struct instruction *instruction, struct slot slot,
+                  unsigned limit, unsigned *count);
+/* Whatever a slot of SLOT_VALUE allows. */
+bool parse_value(struct parser *parser, const struct instruction *instruction, struct slot slot);
+bool parse_address(struct parser *parser, const struct instruction *instruction, enum space space);
+/* An optional `[index]` and `+ offset` after a variable's name. */
+bool parse_variable_offset(struct parser *parser, struct operand *operand);
+/* The comma-separated items from the current token to the end of its list or statement. */
+unsigned count_items_ahead(const struct parser *parser);
+
+/* ---- image_operand.c ---- */
+
+bool parse_image(struct parser *parser, const struct instruction *instruction, bool has_coordinates);
+/* The level, gradients, offsets and depth that may follow the coordinates, with their commas. */
+bool parse_sampling(struct parser *parser, const struct instruction *instruction);
+
+/* ---- jump_operand.c ---- */
+
+bool parse_label_operand(struct parser *parser);
+bool parse_label_list_operand(struct parser *parser, struct instruction *instruction);
+bool parse_call_operands(struct parser *parser, struct instruction *instruction);

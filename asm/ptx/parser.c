@@ -1,0 +1,105 @@
+/* Reading tokens, reporting errors and recovering from them. */
+#include "asm/ptx/parser.h"
+
+bool accept_word(struct parser *parser, const char *word)
+{
+    if (!token_is(&parser->token, word))
+        return false;
+    advance(parser);
+    return true;
+}
+
+struct token peek(const struct parser *parser)
+{
+    struct lexer ahead = parser->lexer;
+    struct token token;
+    lexer_next(&ahead, &token);
+    return token;
+}
+
+struct source_loc loc_of(const struct parser *parser, const struct token *token)
+{
+    return (struct source_loc){&parser->module->source, token->line, token->column};
+}
+
+const char *keep_token(struct parser *parser, const struct token *token)
+{
+    return arena_string(parser->arena, token->start, token->length);
+}
+
+bool error_at(struct parser *parser, const struct token *token, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    diag_report(parser->diag, "error", loc_of(parser, token), format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool error_expected(struct parser *parser, const char *what)
+{
+    const struct token *found = &parser->token;
+    if (found->kind == TOKEN_INVALID)
+        return error_at(parser, found, "%s", invalid_token_problem(found));
+    struct token gap = parser->previous;
+    gap.column += gap.length;
+    if (found->kind == TOKEN_END)
+        return error_at(parser, &gap, "expected %s at the end of the file", what);
+    if (found->line > gap.line && strcmp(what, "';'") == 0)
+        return error_at(parser, &gap, "expected ';' at the end of the statement");
+    return error_at(parser, found, "expected %s, found '%.*s'", what, TOKEN_TEXT(*found));
+}
+
+const char *suggestion(struct parser *parser, const struct spelling *spelling)
+{
+    return spelling->best ? arena_format(&parser->scratch, "; did you mean '%s'?", spelling->best) : "";
+}
+
+bool expect(struct parser *parser, char sign)
+{
+    return accept(parser, sign) || error_expected(parser, (char[]){'\'', sign, '\'', '\0'});
+}
+
+bool expect_name(struct parser *parser, const char *what, struct token *name)
+{
+    *name = parser->token;
+    return accept(parser, TOKEN_NAME) || error_expected(parser, what);
+}
+
+bool enter_nesting(struct parser *parser)
+{
+    if (parser->nesting == MAX_NESTING)
+        return error_at(parser, &parser->token, "this is nested more than %d deep", MAX_NESTING);
+    parser->nesting++;
+    return true;
+}
+
+bool spend_on_expansion(struct parser *parser, uint64_t bytes)
+{
+    if (bytes > parser->expansion_budget)
+        return error_at(parser, &parser->previous, "this expands to more data than the assembler can hold");
+    parser->expansion_budget -= bytes;
+    return true;
+}
+
+bool has_too_many_errors(const struct parser *parser)
+{
+    return parser->diag->error_count > DIAG_SHOWN_ERRORS;
+}
+
+/* A statement ends at its semicolon, or else with its line, unless the line plainly goes on. */
+void skip_statement(struct parser *parser, const struct token *first)
+{
+    if (parser->token.start == first->start) {
+        advance(parser);
+        if (first->kind == TOKEN_INVALID)
+            return;
+    }
+    while (parser->token.kind != TOKEN_END && parser->previous.kind != ';') {
+        int last = parser->previous.kind, next = parser->token.kind;
+        bool goes_on = last == ',' || last == '(' || next == '(' || next == ')' || next == ',' || next == ';';
+        if (parser->token.line > parser->previous.line && !goes_on)
+            return;
+        advance(parser);
+    }
+}

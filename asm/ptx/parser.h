@@ -1,0 +1,138 @@
+/* The assembler's state, and what its files call in each other. A function that returns false has reported an
+ * error; the statement's caller then skips to the next statement. */
+#pragma once
+
+#include "asm/ptx/lexer.h"
+#include "isa/module.h"
+#include "isa/name_table.h"
+
+/* Of braces, parentheses and operators. It bounds the parser's recursion. */
+enum { MAX_NESTING = 256 };
+
+struct label_use {
+    struct operand *operand;
+    struct token name;
+};
+
+struct parser {
+    struct lexer lexer;
+    struct token token, previous;
+    struct diag *diag;
+    struct module *module;
+    struct arena *arena;  /* the module's */
+    struct arena scratch; /* lives as long as the parser */
+    unsigned nesting;
+    uint64_t expansion_budget; /* bytes that a short text may still make us allocate */
+
+    struct scope *scope, *module_scope;
+    struct name_table mnemonics; /* of struct mnemonic */
+    struct name_table origins;   /* the latest .loc at each place */
+    bool has_address_size;
+
+    /* Of the function being read. */
+    struct function *function;
+    struct name_table flat_names; /* those given out, from all its scopes */
+    uint32_t rename_count;
+    LIST(struct instruction) instructions;
+    LIST(struct label_use) label_uses; /* not yet resolved */
+    struct origin origin;
+
+    /* Of the instruction being read. */
+    LIST(struct operand) operands;
+    LIST(struct token) labels;  /* for its operands of OPERAND_LABEL, in order */
+    const char *unmodelled_use; /* a special register that we do not model */
+};
+
+/* ---- parser.c ---- */
+
+static inline void advance(struct parser *parser)
+{
+    parser->previous = parser->token;
+    lexer_next(&parser->lexer, &parser->token);
+}
+
+static inline bool accept(struct parser *parser, int kind)
+{
+    if (parser->token.kind != kind)
+        return false;
+    advance(parser);
+    return true;
+}
+
+bool accept_word(struct parser *parser, const char *word);
+struct token peek(const struct parser *parser);
+struct source_loc loc_of(const struct parser *parser, const struct token *token);
+/* A copy in the module's arena. */
+const char *keep_token(struct parser *parser, const struct token *token);
+bool error_at(struct parser *parser, const struct token *token, const char *format, ...) PRINTF_LIKE(3);
+/* "expected WHAT, found ..." */
+bool error_expected(struct parser *parser, const char *what);
+/* Adds "; did you mean ...?" to a message, if there is a candidate. */
+const char *suggestion(struct parser *parser, const struct spelling *spelling);
+bool expect(struct parser *parser, char sign);
+bool expect_name(struct parser *parser, const char *what, struct token *name);
+bool enter_nesting(struct parser *parser);
+bool spend_on_expansion(struct parser *parser, uint64_t bytes);
+bool has_too_many_errors(const struct parser *parser);
+/* After an error in the statement that began at `first`. */
+void skip_statement(struct parser *parser, const struct token *first);
+
+/* ---- expression.c ---- */
+
+enum constant_kind { CONSTANT_SIGNED, CONSTANT_UNSIGNED, CONSTANT_F32, CONSTANT_F64 };
+
+struct constant {
+    enum constant_kind kind;
+    uint64_t bits;
+};
+
+bool starts_constant(const struct token *token);
+bool parse_constant(struct parser *parser, struct constant *value);
+bool parse_integer(struct parser *parser, uint64_t *value);
+/* One literal, at most `limit`. */
+bool parse_count(struct parser *parser, const char *what, uint64_t limit, uint64_t *value);
+bool parse_count32(struct parser *parser, const char *what, uint32_t *value);
+/* An optional `+ 4` or `- 4`. */
+bool parse_offset(struct parser *parser, int64_t *offset);
+/* A constant, converted to `type`. */
+bool parse_constant_as(struct parser *parser, enum ptx_type type, uint64_t *bits);
+
+/* ---- variable.c, initialiser.c ---- */
+
+/* TYPE_NONE if the word, without its dot, is no type. */
+enum ptx_type type_named(const char *word, size_t length);
+bool starts_declaration(const struct token *token);
+bool parse_declaration(struct parser *parser, enum linkage linkage);
+bool parse_parameter(struct parser *parser, struct operand *parameter);
+/* '(' ... ')' after `.attribute` */
+bool parse_attributes(struct parser *parser, bool *is_managed);
+
+enum { MAX_DIMENSIONS = 16 };
+
+struct array_shape {
+    unsigned count;
+    uint64_t sizes[MAX_DIMENSIONS + 1]; /* a vector adds one; the first is 0 for `name[]` */
+};
+
+/* Sets the shape's first size if it was left open. */
+bool parse_initialiser(struct parser *parser, struct variable *variable, struct array_shape *shape);
+
+/* ---- assembler.c, function.c, instruction.c ---- */
+
+/* LINKAGE_INTERNAL if the current token is no linking directive. */
+enum linkage accept_linkage(struct parser *parser);
+bool error_unknown_directive(struct parser *parser);
+void parse_function(struct parser *parser, enum linkage linkage);
+bool parse_alias(struct parser *parser);
+bool parse_pragma(struct parser *parser);
+bool parse_instruction(struct parser *parser);
+
+/* ---- debug_info.c ---- */
+
+bool parse_file(struct parser *parser);
+bool parse_loc(struct parser *parser);
+bool parse_section(struct parser *parser);
+/* Those that stand before the current token. */
+void take_annotations(struct parser *parser);
+/* The contents of the string in quotes at `*at`, which moves past it. */
+const char *unquote(struct parser *parser, const char **at);
