@@ -6,4 +6,5 @@ library_sources += files(
   'parameters.c',
   'result.c',
   'snapshot.c',
+  'texture.c',
 )

@@ -190,6 +190,45 @@ struct simt_snapshot *simt_snapshot_create(struct simt_device *device, struct si
 void simt_snapshot_restore(const struct simt_snapshot *snapshot);
 void simt_snapshot_free(struct simt_snapshot *snapshot);
 
+/* ---- Textures and surfaces: views of device memory (docs/textures.md) ---- */
+
+enum simt_channel_kind { SIMT_CHANNEL_UNSIGNED, SIMT_CHANNEL_SIGNED, SIMT_CHANNEL_FLOAT };
+enum simt_address_mode { SIMT_ADDRESS_CLAMP, SIMT_ADDRESS_BORDER, SIMT_ADDRESS_WRAP, SIMT_ADDRESS_MIRROR };
+
+/* Texels always lie row by row. The storage decides how they are cached, and a buffer ignores its sampler. */
+enum simt_texture_storage { SIMT_TEXTURE_ARRAY, SIMT_TEXTURE_PITCHED, SIMT_TEXTURE_BUFFER };
+
+/* This structure never grows. */
+struct simt_sampler {
+    enum simt_address_mode address_modes[3];
+    bool linear;     /* filtering */
+    bool normalized; /* coordinates run from 0 to 1 */
+};
+
+struct simt_texture_options {
+    size_t size;
+    uint64_t address;
+    uint64_t pitch_bytes; /* from row to row; by default there are no gaps */
+    enum simt_texture_storage storage;
+    uint32_t width, height, depth; /* in texels; 0 for the dimensions that it lacks */
+    uint32_t layers;               /* 0 if it is not layered */
+    bool cube;                     /* it, or each layer, has six faces */
+    enum simt_channel_kind channel_kind;
+    uint32_t channels, channel_bytes;
+    bool unit_range;        /* integers are read as floats from 0, or -1, to 1 */
+    const char *components; /* where the four results come from, as in "bgra" or "r001"; by default "rgba" */
+    struct simt_sampler sampler;
+    uint32_t border[4]; /* the bits of each channel outside the texture, as a kernel receives them */
+};
+
+/* Returns a handle, or 0 if the options are wrong. It serves as a texture object, a surface object or an
+ * OpenCL image. To bind a texture or surface reference, store its 8 bytes in that variable. */
+uint64_t simt_texture_create(struct simt_device *device, const struct simt_texture_options *options,
+                             struct simt_log *log);
+bool simt_texture_destroy(struct simt_device *device, uint64_t handle, struct simt_log *log);
+/* The value of a sampler argument, which needs no freeing. 0 if an address mode is wrong. */
+uint64_t simt_sampler_handle(const struct simt_sampler *sampler);
+
 /* ---- Images: a module on a device, with its own copy of the module's variables ---- */
 
 struct simt_image;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "isa/list.h"
+#include "sim/core/texture.h"
 
 /* The visible address map. Shared, local and parameter addresses fit 32 bits; in a 64-bit module their
  * generic form adds GENERIC_WINDOW. */
@@ -38,6 +39,7 @@ struct allocation {
 struct device_memory {
     LIST(struct allocation *) live;  /* by address */
     LIST(struct allocation *) freed; /* the latest few, without storage, to explain a use after free */
+    struct texture_table textures;
     uint64_t capacity_bytes, used_bytes, heap_bytes;
     uint64_t next_global, next_narrow, next_constant, next_physical;
     bool is_narrow; /* a module has 32-bit addresses, so later allocations lie below 4 GB */

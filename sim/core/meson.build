@@ -3,6 +3,7 @@ library_sources += files(
   'counters.c',
   'real.c',
   'settings.c',
+  'texture.c',
 )
 
 library_sources += custom_target(
