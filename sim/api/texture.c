@@ -34,7 +34,8 @@ static struct texture describe_texture(const struct simt_texture_options *given)
     };
     texture.row_bytes =
         given->pitch_bytes ? given->pitch_bytes : (uint64_t)given->width * texel_bytes(&texture);
-    strncpy(texture.components, given->components ? given->components : "rgba", COMPONENTS);
+    const char *components = given->components ? given->components : "rgba";
+    memcpy(texture.components, components, strnlen(components, COMPONENTS));
     memcpy(texture.sampler.border, given->border, sizeof texture.sampler.border);
     return texture;
 }
