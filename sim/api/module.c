@@ -45,7 +45,7 @@ static void list_kernels(struct simt_module *module)
             .function = function,
         };
         memcpy(entry.kernel.required_block, function->required_threads, sizeof entry.kernel.required_block);
-        parameters_describe(&entry, module->code, &module->arena);
+        parameters_describe(&entry, &module->arena);
         ARENA_PUSH(&module->arena, &module->kernels, entry);
     }
 }

@@ -50,7 +50,7 @@ void log_error(struct simt_log *log, const char *format, ...) PRINTF_LIKE(2);
 #define COPY_OPTIONS(copy, given) memcpy(copy, given, MIN((given)->size, sizeof *(copy)))
 
 /* parameters.c */
-void parameters_describe(struct kernel_entry *entry, const struct module *module, struct arena *arena);
+void parameters_describe(struct kernel_entry *entry, struct arena *arena);
 
 /* result.c: adds a finished launch to its device's results. */
 const struct simt_result *result_record(struct simt_image *image, const struct simt_kernel *kernel,

@@ -1,4 +1,6 @@
-/* What a kernel's parameters are: from the compiler's annotations, or else from their PTX declarations. */
+/* What a kernel's parameters are. Their PTX declarations say least, a mangled name says more, and our
+ * compiler's annotations say most. */
+#include "isa/demangle.h"
 #include "sim/api/objects.h"
 
 /* The fields of `//@ param PTX_NAME "NAME" "C TYPE" KIND`. */
@@ -52,6 +54,32 @@ static struct simt_parameter as_declared(const struct variable *variable, struct
     return parameter;
 }
 
+static bool is_one_of(const char *type, const char *const *names)
+{
+    while (*names && strcmp(*names, type) != 0)
+        names++;
+    return *names;
+}
+
+/* Plain `char` has no fixed signedness, and an enumeration's is not in its name. */
+static void apply_mangled_type(struct simt_parameter *parameter, const char *type)
+{
+    static const char *const signed_types[] = {"signed char", "short", "int", "long", "long long", NULL};
+    parameter->type = type;
+    if (strcmp(type, "__half") == 0)
+        parameter->kind = SIMT_PARAMETER_FLOAT;
+    else if (parameter->kind != SIMT_PARAMETER_BITS)
+        return;
+    else if (strpbrk(type, "*&"))
+        parameter->kind = SIMT_PARAMETER_POINTER;
+    else if (strcmp(type, "bool") == 0)
+        parameter->kind = SIMT_PARAMETER_BOOL;
+    else if (strncmp(type, "unsigned ", strlen("unsigned ")) == 0)
+        parameter->kind = SIMT_PARAMETER_UNSIGNED;
+    else if (is_one_of(type, signed_types))
+        parameter->kind = SIMT_PARAMETER_SIGNED;
+}
+
 static void apply_annotation(struct simt_parameter *parameter, const struct function *function)
 {
     LIST_FOR_EACH (annotation, &function->annotations) {
@@ -69,13 +97,16 @@ static void apply_annotation(struct simt_parameter *parameter, const struct func
     }
 }
 
-void parameters_describe(struct kernel_entry *entry, UNUSED const struct module *module, struct arena *arena)
+void parameters_describe(struct kernel_entry *entry, struct arena *arena)
 {
     const struct function *function = entry->function;
     size_t count = function->parameters.count;
     const struct simt_parameter **described = ARENA_ARRAY(arena, const struct simt_parameter *, count);
+    struct demangled_parameters mangled = demangle_parameters(arena, function->name);
     for (size_t i = 0; i < count; i++) {
         struct simt_parameter parameter = as_declared(function->parameters.items[i].variable, arena);
+        if (mangled.is_known && mangled.types.count == count)
+            apply_mangled_type(&parameter, mangled.types.items[i]);
         apply_annotation(&parameter, function);
         described[i] = arena_copy(arena, &parameter, sizeof parameter);
     }
