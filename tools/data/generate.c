@@ -6,13 +6,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { BATCH = 512, COPY_BYTES = 1 << 14, UNIFORM_BITS = 24 };
+enum { BATCH = 512, COPY_BYTES = 1 << 14, UNIFORM_BITS = 24, SMALL_RANGE = 1 << 20 };
 
 struct rule {
     enum { RULE_IOTA, RULE_RANDINT, RULE_UNIFORM } kind;
     uint64_t state;          /* of SplitMix64, for element 0 */
     uint64_t low, range;     /* of randint; a range of 0 stands for 2^64 */
     double real_low, spread; /* of uniform */
+    bool is_narrow;          /* all whole numbers fit 32 bits, from which vectors can convert */
 };
 
 #define INLINE static inline __attribute__((always_inline))
@@ -25,23 +26,44 @@ INLINE uint64_t split_mix(uint64_t state)
     return z ^ z >> 31;
 }
 
-/* The remainders come from multiplying by a reciprocal, which leaves the quotient at most one too small. */
+/* Below 2^52, adding 2^52 to a double rounds it, and leaves the whole number in the low bits. */
+INLINE double exact_double(uint64_t whole)
+{
+    union {
+        uint64_t bits;
+        double real;
+    } value = {whole | UINT64_C(0x433) << 52};
+    return value.real - 0x1p52;
+}
+
+/* Folds each hash into few enough bits for a double, in which vectors can divide. */
+INLINE void reduce_by_small(const struct rule *rule, int64_t *values)
+{
+    int32_t range = (int32_t)rule->range;
+    uint32_t high_weight = (uint32_t)((UINT64_C(1) << 32) % rule->range);
+    double reciprocal = 1.0 / range;
+    uint64_t low = rule->low;
+    for (size_t i = 0; i < BATCH; i++) {
+        uint64_t hash = (uint64_t)values[i];
+        double folded = exact_double((hash >> 32) * high_weight + (uint32_t)hash);
+        int32_t rest = (int32_t)(folded - (folded * reciprocal + 0x1p52 - 0x1p52) * range);
+        values[i] = (int64_t)(low + (uint32_t)(rest < 0 ? rest + range : rest));
+    }
+}
+
 INLINE void make_randint(const struct rule *rule, uint64_t first, int64_t *values)
 {
     uint64_t range = rule->range, low = rule->low, state = rule->state + first;
-    if ((range & (range - 1)) == 0) {
-        for (size_t i = 0; i < BATCH; i++)
-            values[i] = (int64_t)(low + (split_mix(state + i) & (range - 1)));
-        return;
-    }
     for (size_t i = 0; i < BATCH; i++)
         values[i] = (int64_t)split_mix(state + i);
-    uint64_t reciprocal = UINT64_MAX / range;
-    for (size_t i = 0; i < BATCH; i++) {
-        uint64_t hash = (uint64_t)values[i];
-        uint64_t rest = hash - (uint64_t)((unsigned __int128)hash * reciprocal >> 64) * range;
-        values[i] = (int64_t)(low + (rest >= range ? rest - range : rest));
-    }
+    if ((range & (range - 1)) == 0)
+        for (size_t i = 0; i < BATCH; i++)
+            values[i] = (int64_t)(low + ((uint64_t)values[i] & (range - 1)));
+    else if (range < SMALL_RANGE)
+        reduce_by_small(rule, values);
+    else
+        for (size_t i = 0; i < BATCH; i++)
+            values[i] = (int64_t)(low + (uint64_t)values[i] % range);
 }
 
 INLINE void make_uniform(const struct rule *rule, uint64_t first, double *values)
@@ -56,7 +78,8 @@ INLINE void make_uniform(const struct rule *rule, uint64_t first, double *values
     for (size_t i = 0; i < count; i++) \
     ((type *)elements)[i] = (type)(expression)
 
-INLINE void store_wholes(const struct element_type *type, const int64_t *values, size_t count, void *elements)
+INLINE void store_wholes(const struct element_type *type, bool is_narrow, const int64_t *values, size_t count,
+                         void *elements)
 {
     bool is_float = type->class == ELEMENT_FLOAT;
     if (type->bytes == 1)
@@ -65,6 +88,8 @@ INLINE void store_wholes(const struct element_type *type, const int64_t *values,
         CONVERT(uint16_t, half_from_double((double)values[i]));
     else if (type->bytes == 2)
         CONVERT(uint16_t, values[i]);
+    else if (type->bytes == 4 && is_float && is_narrow)
+        CONVERT(float, (int32_t)values[i]);
     else if (type->bytes == 4 && is_float)
         CONVERT(float, values[i]);
     else if (type->bytes == 4)
@@ -105,14 +130,19 @@ INLINE void apply_rule(const struct array *array, const struct rule *rule)
             for (size_t i = 0; i < BATCH; i++)
                 wholes[i] = (int64_t)(wide_int)reals[i];
         }
-        store_wholes(array->type, wholes, count, array_element(array, first));
+        store_wholes(array->type, rule->is_narrow, wholes, count, array_element(array, first));
     }
 }
 
 #ifdef __x86_64__
-/* The first x86 vectors that multiply and convert 64-bit integers. */
-__attribute__((target("avx512f,avx512dq,avx512vl,avx512bw"))) static void
-generate_avx512(const struct array *array, const struct rule *rule)
+__attribute__((target("avx2"))) static void apply_avx2(const struct array *array, const struct rule *rule)
+{
+    apply_rule(array, rule);
+}
+
+/* These extensions multiply and convert 64-bit integers. */
+__attribute__((target("avx512dq,avx512vl"))) static void apply_avx512(const struct array *array,
+                                                                      const struct rule *rule)
 {
     apply_rule(array, rule);
 }
@@ -121,9 +151,9 @@ generate_avx512(const struct array *array, const struct rule *rule)
 static void generate(const struct array *array, const struct rule *rule)
 {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
-        __builtin_cpu_supports("avx512bw")) {
-        generate_avx512(array, rule);
+    if (__builtin_cpu_supports("avx2")) {
+        bool has_avx512 = __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+        (has_avx512 ? apply_avx512 : apply_avx2)(array, rule);
         return;
     }
 #endif
@@ -132,7 +162,7 @@ static void generate(const struct array *array, const struct rule *rule)
 
 void generate_iota(const struct array *array)
 {
-    generate(array, &(struct rule){.kind = RULE_IOTA});
+    generate(array, &(struct rule){RULE_IOTA, .is_narrow = array->count <= INT32_MAX});
 }
 
 bool generate_list(const struct array *array, struct words values, const char *context)
@@ -193,7 +223,8 @@ bool generate_randint(const struct array *array, struct words fields, uint64_t s
     if (array->type->class == ELEMENT_FLOAT && !check_fit(element_type_named("i64"), range[0], most, context))
         return false;
     struct rule rule = {RULE_RANDINT, seed << 32, .low = (uint64_t)range[0].whole,
-                        .range = (uint64_t)(range[1].whole - range[0].whole)};
+                        .range = (uint64_t)(range[1].whole - range[0].whole),
+                        .is_narrow = range[0].whole >= INT32_MIN && most.whole <= INT32_MAX};
     generate(array, &rule);
     return true;
 }

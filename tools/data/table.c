@@ -8,7 +8,8 @@
 #include "tools/data/cell.h"
 #include "tools/data/formats.h"
 
-enum { SHOWN_CELL_BYTES = 40 };
+enum { SHOWN_BYTES = 40 };
+#define SHOWN_LENGTH(length) (int)((length) < SHOWN_BYTES ? (length) : SHOWN_BYTES)
 
 #define SEPARATORS ",;\t| "
 #define BLANKS " \t"
@@ -23,8 +24,9 @@ struct cursor {
 struct table {
     struct reading *reading;
     struct cursor first_row;
-    size_t first_heading, last_heading; /* line numbers; 0 if there is none */
-    char separator;                     /* ' ' stands for any run of spaces and tabs */
+    struct cursor last_heading;
+    size_t heading_count;
+    char separator; /* ' ' stands for any run of spaces and tabs */
     enum decimal_mark decimal;
     uint64_t count, row_count;
     size_t margin;   /* empty cells before the first value */
@@ -59,6 +61,16 @@ static bool ends_line(char character)
     return character == '\n' || character == '\0';
 }
 
+/* Spreadsheets write errors such as #N/A and #DIV/0!, which are bad values rather than comments. */
+static bool is_comment(const char *line)
+{
+    line += strspn(line, BLANKS);
+    if (*line != '#')
+        return after_prefix(line, "```");
+    size_t length = strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return !after_prefix(line, "#N/A") && !(length && (line[1 + length] == '!' || line[1 + length] == '?'));
+}
+
 /* Moves to the next line that is neither blank nor a comment. */
 static bool next_row(struct cursor *cursor)
 {
@@ -69,8 +81,7 @@ static bool next_row(struct cursor *cursor)
                 return false;
         }
         cursor->next = cursor->line;
-        if (!ends_line(cursor->line[strspn(cursor->line, SEPARATORS "\"")]) &&
-            cursor->line[strspn(cursor->line, BLANKS)] != '#')
+        if (!ends_line(cursor->line[strspn(cursor->line, SEPARATORS "\"")]) && !is_comment(cursor->line))
             return true;
     }
 }
@@ -120,9 +131,8 @@ static bool skip_headings(struct table *table)
     while (next_row(&table->first_row)) {
         if (!is_heading(table->first_row.line))
             return true;
-        table->last_heading = table->first_row.line_number;
-        if (!table->first_heading)
-            table->first_heading = table->last_heading;
+        table->last_heading = table->first_row;
+        table->heading_count++;
     }
     return false;
 }
@@ -175,8 +185,7 @@ static bool fail_at(const struct table *table, const struct cursor *cursor, stru
                     const char *problem)
 {
     return fail("%s:%zu:%td: '%.*s' %s", table->reading->path, cursor->line_number,
-                cell.start - cursor->line + 1,
-                (int)(cell.length < SHOWN_CELL_BYTES ? cell.length : SHOWN_CELL_BYTES), cell.start, problem);
+                cell.start - cursor->line + 1, SHOWN_LENGTH(cell.length), cell.start, problem);
 }
 
 /* The first cell that can be read only one way decides for the file. Without one, a point is a decimal
@@ -247,12 +256,14 @@ static bool read_row(struct table *table, struct cursor *cursor)
     return true;
 }
 
-static const char *headings_text(const struct table *table)
+/* Quotes the last one, which might be a row of data that starts with a bad value. */
+static void note_headings(const struct table *table)
 {
-    if (table->first_heading == table->last_heading)
-        return lasting_format("line %zu is taken for a heading", table->first_heading);
-    return lasting_format("lines %zu to %zu are taken for headings", table->first_heading,
-                          table->last_heading);
+    const struct cursor *last = &table->last_heading;
+    size_t length = strcspn(last->line, "\n");
+    note("%s:%zu: '%.*s%s' is skipped as a heading%s", table->reading->path, last->line_number,
+         SHOWN_LENGTH(length), last->line, length > SHOWN_BYTES ? "..." : "",
+         table->heading_count > 1 ? ", with the text above it" : "");
 }
 
 static bool check_count(const struct table *table)
@@ -262,8 +273,8 @@ static bool check_count(const struct table *table)
     if (table->row_count > 1 && table->count > table->row_count && !table->is_ragged)
         shape = (struct shape){2, {table->row_count, table->count / table->row_count}};
     bool matches = reading_check_shape(reading, &shape, table->count);
-    if (table->first_heading)
-        note("%s: %s", reading->path, headings_text(table));
+    if (table->heading_count)
+        note_headings(table);
     if (!matches && table->separator == ',' && table->only_pairs && table->row_count == reading->array->count)
         note("%s: its commas are taken to separate values; if they are decimal commas, add --decimal comma",
              reading->path);

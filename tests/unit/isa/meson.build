@@ -1,3 +1,4 @@
 unit_tests = files(
   'test_diag.c',
+  'test_encoding.c',
 )
