@@ -19,7 +19,8 @@ struct region_match {
 
 static inline void region_match_enter(struct region_match *match, const struct region *region)
 {
-    match->jumped = match->region && region->code_order - match->region->code_order > 1;
+    match->jumped =
+        match->region && (region <= match->region || region->code_order - match->region->code_order > 1);
     match->region = region;
 }
 

@@ -35,7 +35,8 @@ enum {
 
 /* Scoreboard entries stand for registers of every kind, a 64-bit pair being one. Only reads wait. */
 struct operation {
-    uint8_t class; /* enum operation_class */
+    uint8_t class;  /* enum operation_class */
+    uint8_t opcode; /* enum machine_opcode, for listings */
     uint8_t flags;
     uint8_t step; /* of its region: the run that it came from */
     uint8_t read_count, write_count, bank_read_count;
@@ -57,7 +58,8 @@ struct region_step {
 struct region {
     uint32_t first_operation, operation_count; /* the index also serves as the code address */
     uint32_t first_step, step_count;
-    uint32_t code_order; /* going on to a region with this number or the next takes no jump */
+    uint32_t code_order; /* going on to a later region with this number or the next takes no jump */
+    uint32_t trips;      /* of an unrolled loop; otherwise 1 */
 };
 
 /* One way to begin a region at a run. */

@@ -1,0 +1,63 @@
+/* Prints a timed form. */
+#include "sim/load/timed/machine.h"
+
+static void print_numbers(struct text *text, const char *prefix, const uint8_t *numbers, unsigned count,
+                          size_t width)
+{
+    size_t start = text->length;
+    for (unsigned i = 0; i < count; i++)
+        text_format(text, "%s%u ", prefix, numbers[i]);
+    text_add_repeated(text, ' ', width - MIN(width, text->length - start));
+}
+
+static const char *suffix_of(const struct operation *operation, const struct instruction *instruction)
+{
+    static const char *const space_letters[SPACE_COUNT] = {"", "G", "S", "L", "C", "C"};
+    if (operation->flags & OPERATION_SPILL)
+        return "L.SPILL";
+    if (operation->flags & (OPERATION_MERGED_2 | OPERATION_MERGED_4))
+        return operation->flags & OPERATION_MERGED_2 ? "S.64" : "S.128";
+    return operation->opcode >= M_LOAD && operation->opcode <= M_ATOM ? space_letters[instruction->space]
+                                                                      : "";
+}
+
+static void print_operation(const struct timed_form *form, const struct operation *operation,
+                            struct text *text)
+{
+    const struct op *op = &form->program->ops.items[operation->op];
+    const char *spelling = machine_infos[operation->opcode].spelling;
+    text_format(text, "  %s%-*s %-14s", spelling, 16 - (int)strlen(spelling),
+                suffix_of(operation, op->instruction), operation_class_names[operation->class]);
+    print_numbers(text, "v", operation->writes, operation->write_count, 8);
+    text_add(text, "<- ");
+    print_numbers(text, "v", operation->reads, operation->read_count, 16);
+    print_numbers(text, "R", operation->bank_reads, operation->bank_read_count, 16);
+    text_add(text, "// ");
+    instruction_print(op->routine->function, op->instruction, text);
+    text_add(text, "\n");
+}
+
+static void print_region(const struct timed_form *form, const struct region *region, struct text *text)
+{
+    text_format(text, "region %u:", (unsigned)(region - form->regions.items));
+    if (region->trips > 1)
+        text_format(text, " %u trips of", region->trips);
+    text_add(text, region->step_count > region->trips ? " runs" : " run");
+    for (uint32_t i = 0; i < region->step_count / region->trips; i++) {
+        const struct region_step *step = &form->steps.items[region->first_step + i];
+        text_format(text, step->is_optional ? " [%u]" : " %u", step->run);
+    }
+    text_add(text, "\n");
+    for (uint32_t i = 0; i < region->operation_count; i++)
+        print_operation(form, &form->operations.items[region->first_operation + i], text);
+}
+
+void timed_form_print(const struct timed_form *form, struct text *text)
+{
+    text_format(text, "kernel %s: %u registers, %u bytes spilled, %u operations\n",
+                form->program->kernel->source_name, form->registers, form->spilled_bytes,
+                form->operations.count);
+    LIST_FOR_EACH (region, &form->regions)
+        if (region->operation_count)
+            print_region(form, region, text);
+}

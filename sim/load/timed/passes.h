@@ -1,0 +1,64 @@
+/* The passes, each in the file of its name. timed_form.c gives their order. */
+#pragma once
+
+#include "sim/load/timed/code.h"
+
+/* A block for each run, and a node for each instruction. */
+void lower(struct code *code);
+/* Forwards copies, folds constants and offsets, and shares common subexpressions. */
+void simplify(struct code *code);
+void remove_dead_code(struct code *code);
+/* Combines pairs of nodes into the machine's compound instructions. */
+void fuse(struct code *code);
+/* Finds the values that vary between lanes, and the blocks that only some lanes run. */
+void find_divergence(struct code *code);
+/* Joins blocks that follow one another, and turns short branches into predicates. */
+void join_blocks(struct code *code);
+/* Gives counted inner loops copies of several trips. */
+void unroll_loops(struct code *code);
+/* Makes one wide access of shared accesses to neighbouring words. */
+void merge_shared_accesses(struct code *code);
+/* Replaces sequences by their parts. */
+void expand_sequences(struct code *code);
+/* Moves work to the uniform datapath, and loads the constants that cannot be operands. */
+void place_operands(struct code *code);
+void hoist_invariants(struct code *code);
+/* Adds what the hardware needs around the program's own work: the prologue, reconvergence and exits. */
+void add_control(struct code *code);
+/* assignments.c: gives each assignment a value made in its own block; later, turns it into a node. */
+void localise_assignments(struct code *code);
+void lower_assignments(struct code *code);
+/* Numbers the nodes and finds each value's interval. Returns the most registers in use at once. */
+uint32_t find_liveness(struct code *code);
+/* Keeps values in local memory until the rest fit `budget`. It needs liveness, and spoils it. */
+void spill(struct code *code, uint32_t budget);
+/* Reorders each block to hide latency, in `budget` registers. It needs liveness, and spoils it. */
+void schedule(struct code *code, uint32_t budget);
+
+struct location {
+    uint16_t number; /* of the register, in its file */
+    uint8_t scoreboard;
+};
+
+/* allocate.c: returns a location for each value id, and drops the copies that become needless. */
+const struct location *allocate_registers(struct code *code, uint32_t *scoreboard_size);
+/* emit.c: writes the form's operations and regions. */
+void emit_regions(struct code *code, const struct location *locations, struct timed_form *form);
+/* as_written.c: instead, a region for each run and an operation for each instruction. */
+void emit_as_written(const struct target *target, struct timed_form *form);
+
+/* splice.c: copies blocks one after another into a larger one. */
+struct splice {
+    struct code *code;
+    struct block *block;
+    LIST(struct value *) touched; /* values whose `same` the splice has set */
+};
+
+/* `guard` is NULL unless the part is optional. With `clones` the part keeps its nodes. */
+void splice_append(struct splice *splice, struct block *part, struct value *guard, bool clones);
+/* Removes the branch at the end, and returns its predicate. */
+struct value *splice_take_branch(struct splice *splice);
+void splice_finish(struct splice *splice);
+
+/* aliasing.c: whether two memory nodes can touch the same bytes. */
+bool may_alias(const struct code *code, const struct node *a, const struct node *b);

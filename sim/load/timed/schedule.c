@@ -1,0 +1,181 @@
+/* List scheduling of each block for one warp: of the nodes that are ready, the one with the longest way to
+ * the end goes first. A node may overtake others only if they all still fit the register budget afterwards,
+ * so the schedule never needs more than the budget, or than the original order did. */
+#include "sim/load/timed/dependences.h"
+#include "sim/load/timed/passes.h"
+
+enum {
+    WINDOW = 192,     /* how many waiting nodes a load, or what it needs, can overtake */
+    NEAR_WINDOW = 24, /* likewise for other nodes that take a register */
+};
+
+#define NOWHERE UINT32_MAX
+
+struct item {
+    uint32_t next; /* the following node that still waits */
+    uint32_t ready_cycle;
+    uint32_t pressure; /* before the node, if those that wait go in their order */
+    int32_t growth;    /* of the pressure, if it went now */
+    bool is_done;
+};
+
+/* The nodes that read a value which dies in the block. */
+struct readers {
+    LIST(uint32_t) places;
+    uint32_t waiting;
+};
+
+struct scheduler {
+    struct arena *arena;
+    const struct block *block;
+    struct node **nodes;
+    struct vertex *vertices;
+    struct item *items;
+    struct readers *readers; /* by value id */
+    uint32_t first, budget, cycle;
+};
+
+static bool dies_in_block(const struct scheduler *s, const struct value *value)
+{
+    const struct value *next = value->kind == VALUE_VARIABLE ? value->partner : NULL;
+    bool is_overwritten = next && next->def && next->def->block == s->block;
+    return value_registers(value) &&
+           (is_overwritten || value->end <= s->block->start + s->block->nodes.count);
+}
+
+static int32_t written_registers(const struct node *node)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < node->dest_count; i++)
+        count += value_registers(node->dests[i]);
+    return (int32_t)count;
+}
+
+static bool is_repeated(const struct node *node, struct value *const *input)
+{
+    for (struct value *const *earlier = node->inputs; earlier < input; earlier++)
+        if (*earlier == *input)
+            return true;
+    return false;
+}
+
+static void find_readers(struct scheduler *s)
+{
+    uint32_t count = s->block->nodes.count;
+    for (uint32_t i = 0; i < count; i++)
+        FOR_EACH_INPUT (input, s->nodes[i])
+            s->readers[(*input)->id] = (struct readers){0};
+    for (uint32_t i = 0; i < count; i++) {
+        FOR_EACH_INPUT (input, s->nodes[i]) {
+            struct readers *readers = &s->readers[(*input)->id];
+            if (dies_in_block(s, *input) && (!readers->waiting || LIST_LAST(&readers->places) != i)) {
+                ARENA_PUSH(s->arena, &readers->places, i);
+                readers->waiting++;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        s->items[i].growth += written_registers(s->nodes[i]);
+        FOR_EACH_INPUT (input, s->nodes[i])
+            if (s->readers[(*input)->id].waiting == 1 && !is_repeated(s->nodes[i], input))
+                s->items[i].growth -= (int32_t)value_registers(*input);
+    }
+}
+
+static bool goes_before(const struct scheduler *s, uint32_t a, uint32_t b)
+{
+    uint32_t a_cycle = MAX(s->items[a].ready_cycle, s->cycle),
+             b_cycle = MAX(s->items[b].ready_cycle, s->cycle);
+    if (a_cycle != b_cycle)
+        return a_cycle < b_cycle;
+    return s->vertices[a].height_cycles > s->vertices[b].height_cycles;
+}
+
+/* The first waiting node can always go. */
+static uint32_t pick(const struct scheduler *s)
+{
+    uint32_t best = s->first, peak = 0, distance = 0;
+    for (uint32_t i = s->first; i != NOWHERE && distance < WINDOW; i = s->items[i].next, distance++) {
+        const struct item *item = &s->items[i];
+        peak = MAX(peak, item->pressure);
+        if (s->vertices[i].waits_for || s->nodes[i]->opcode == M_ASSIGN)
+            continue;
+        bool fits = item->growth <= 0 || (peak + (uint32_t)item->growth <= s->budget &&
+                                          (distance < NEAR_WINDOW || s->vertices[i].feeds_load));
+        if (fits && goes_before(s, i, best))
+            best = i;
+    }
+    return best;
+}
+
+static void change_pressure(struct scheduler *s, uint32_t from, uint32_t end, int32_t change)
+{
+    for (uint32_t i = from; i < end; i = s->items[i].next)
+        s->items[i].pressure += (uint32_t)change;
+}
+
+/* The value now dies at its last reader that still waits, or at once. */
+static void release_input(struct scheduler *s, const struct value *value, uint32_t place)
+{
+    struct readers *readers = &s->readers[value->id];
+    if (!readers->waiting)
+        return;
+    int32_t registers = (int32_t)value_registers(value);
+    while (readers->places.count && s->items[LIST_LAST(&readers->places)].is_done)
+        readers->places.count--;
+    uint32_t last = readers->places.count ? LIST_LAST(&readers->places) : NOWHERE;
+    change_pressure(s, last == NOWHERE ? s->first : s->items[last].next, place, -registers);
+    if (--readers->waiting == 1)
+        s->items[last].growth -= registers;
+}
+
+static void issue(struct scheduler *s, uint32_t place)
+{
+    struct item *item = &s->items[place];
+    struct node *node = s->nodes[place];
+    uint32_t *link = &s->first;
+    while (*link != place)
+        link = &s->items[*link].next;
+    *link = item->next;
+    item->is_done = true;
+
+    change_pressure(s, s->first, place, written_registers(node));
+    FOR_EACH_INPUT (input, node)
+        if (!is_repeated(node, input))
+            release_input(s, *input, place);
+
+    s->cycle = MAX(s->cycle, item->ready_cycle);
+    for (const struct edge *edge = s->vertices[place].edges; edge; edge = edge->next) {
+        s->vertices[edge->to].waits_for--;
+        s->items[edge->to].ready_cycle = MAX(s->items[edge->to].ready_cycle, s->cycle + edge->latency_cycles);
+    }
+    s->cycle++;
+}
+
+static void schedule_block(const struct code *code, struct block *block, struct scheduler s)
+{
+    uint32_t count = block->nodes.count;
+    s.block = block;
+    s.nodes = arena_copy(s.arena, (void *)block->nodes.items, count * sizeof(struct node *));
+    s.vertices = find_dependences(code, block, s.arena);
+    s.items = ARENA_ARRAY(s.arena, struct item, count);
+    for (uint32_t i = 0; i < count; i++) {
+        s.items[i].next = i + 1 < count ? i + 1 : NOWHERE;
+        s.items[i].pressure = code->pressure[s.nodes[i]->position];
+    }
+    find_readers(&s);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t place = pick(&s);
+        issue(&s, place);
+        block->nodes.items[i] = s.nodes[place];
+    }
+}
+
+void schedule(struct code *code, uint32_t budget)
+{
+    struct scheduler s = {.arena = &code->arena, .budget = budget};
+    s.readers = ARENA_ARRAY(s.arena, struct readers, code->values.count);
+    FOR_EACH_BLOCK (block, code)
+        if (block->nodes.count > 1)
+            schedule_block(code, block, s);
+}

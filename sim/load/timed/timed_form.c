@@ -1,0 +1,116 @@
+/* Builds a timed form: the order of the passes, and the choice of the register count. */
+#include "sim/load/occupancy.h"
+#include "sim/load/timed/passes.h"
+#include "sim/load/timed/writer.h"
+
+/* ptxas plans for blocks of this size when the kernel names none. */
+enum { ASSUMED_THREADS = 128 };
+
+static void clean_up(struct code *code)
+{
+    simplify(code);
+    remove_dead_code(code);
+    fuse(code);
+    remove_dead_code(code);
+}
+
+static void optimise(struct code *code)
+{
+    find_flow(code);
+    lower(code);
+    clean_up(code);
+    join_blocks(code);
+    clean_up(code);
+    unroll_loops(code);
+    clean_up(code);
+    merge_shared_accesses(code);
+    find_divergence(code);
+    expand_sequences(code);
+    simplify(code);
+    localise_assignments(code);
+    expand_sequences(code);
+    place_operands(code);
+    hoist_invariants(code);
+    add_control(code);
+    lower_assignments(code);
+}
+
+static uint32_t bound_threads(const uint32_t sizes[3])
+{
+    return (uint32_t)MIN((uint64_t)sizes[0] * MAX(sizes[1], 1) * MAX(sizes[2], 1), UINT16_MAX);
+}
+
+static uint32_t least_of_those_set(uint32_t a, uint32_t b)
+{
+    return a && b ? MIN(a, b) : a + b;
+}
+
+/* What the GPU, the launch bounds and the user allow, and what lets one block fit. */
+static uint32_t register_limit(const struct function *kernel, const struct gpu_config *config,
+                               struct timed_form_request request)
+{
+    if (request.registers)
+        return request.registers;
+    uint32_t limit = least_of_those_set(config->max_registers_per_thread, request.max_registers);
+    limit = least_of_those_set(limit, kernel->max_registers);
+    limit = least_of_those_set(limit, occupancy_register_budget(config, MAX(request.threads, 1), 1));
+    uint32_t bound =
+        least_of_those_set(bound_threads(kernel->max_threads), bound_threads(kernel->required_threads));
+    if (bound)
+        limit = least_of_those_set(
+            limit, occupancy_register_budget(config, bound, MAX(kernel->min_blocks_per_sm, 1)));
+    return limit;
+}
+
+/* The most registers that allow as many warps as `needed` registers do: the scheduler has those for free. */
+static uint32_t free_registers(const struct gpu_config *config, uint32_t needed)
+{
+    uint32_t threads = MIN(ASSUMED_THREADS, config->max_threads_per_block);
+    struct block_needs needs = {.threads = threads, .registers_per_thread = needed};
+    uint32_t blocks = occupancy_of(config, needs).blocks;
+    return MAX(needed, occupancy_register_budget(config, threads, MAX(blocks, 1)));
+}
+
+/* Returns the register count. */
+static uint32_t fit_registers(struct code *code, const struct gpu_config *config,
+                              struct timed_form_request request)
+{
+    uint32_t reserved = code->target.reserved_registers;
+    uint32_t limit = register_limit(code->program->kernel, config, request);
+    uint32_t needed = find_liveness(code) + reserved;
+    uint32_t budget = request.registers ? limit : MIN(limit, free_registers(config, MIN(needed, limit)));
+    budget -= MIN(budget, reserved);
+    if (needed > limit) {
+        spill(code, budget);
+        find_liveness(code);
+    }
+    schedule(code, budget);
+    uint32_t used = MAX(find_liveness(code) + reserved, code->target.least_registers);
+    return request.registers ? limit : MIN(used, limit);
+}
+
+struct timed_form *timed_form_build(const struct program *program, const struct gpu_config *config,
+                                    struct timed_form_request request)
+{
+    struct timed_form *form = alloc_zeroed(1, sizeof *form);
+    struct code code = {.program = program, .target = target_of(config)};
+    form->program = program;
+    optimise(&code);
+    form->registers = fit_registers(&code, config, request);
+    if (program->options.as_written) {
+        emit_as_written(&code.target, form);
+    } else {
+        form->spilled_bytes = 4 * code.spilled_words;
+        emit_regions(&code, allocate_registers(&code, &form->scoreboard_size), form);
+    }
+    timed_form_add_entries(form);
+    arena_free(&code.arena);
+    return form;
+}
+
+void timed_form_free(struct timed_form *form)
+{
+    if (form)
+        arena_free(&form->arena);
+    free(form);
+}
