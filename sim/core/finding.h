@@ -16,3 +16,5 @@ struct findings {
 };
 
 void findings_free(struct findings *findings);
+/* Takes the message over. */
+void findings_add(struct findings *findings, struct finding finding);

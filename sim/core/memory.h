@@ -41,6 +41,7 @@ struct device_memory {
     LIST(struct allocation *) freed; /* the latest few, without storage, to explain a use after free */
     struct texture_table textures;
     uint64_t capacity_bytes, used_bytes, heap_bytes;
+    uint64_t free_count;
     uint64_t next_global, next_narrow, next_constant, next_physical;
     bool is_narrow; /* a module has 32-bit addresses, so later allocations lie below 4 GB */
 };

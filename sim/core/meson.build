@@ -1,6 +1,9 @@
 library_sources += files(
   'config.c',
   'counters.c',
+  'finding.c',
+  'memory.c',
+  'pages.c',
   'real.c',
   'settings.c',
   'texture.c',

@@ -4,11 +4,16 @@
 #include "sim/core/counters.h"
 #include "sim/core/finding.h"
 #include "sim/load/occupancy.h"
-#include "sim/load/program.h"
+#include "sim/load/timed/timed_form.h"
 
 struct device {
     struct gpu_config config;
     struct device_memory memory;
+    const struct vector_build *vector_build;
+    struct thread_pool *threads;
+    struct pattern_cache *pattern_caches; /* one for each host thread */
+    struct timing *timing;                /* NULL until the first timed launch */
+    uint64_t launch_count, elapsed_cycles;
 };
 
 /* With `host_threads` 0, one for each core. `vector_build` is "portable", "avx2", "avx512", or NULL for the
@@ -22,6 +27,9 @@ const char *device_vector_build(unsigned index);
 /* A program with its handlers bound and its timed forms, for any number of launches on one device. */
 struct kernel {
     struct program *program;
+    struct timed_form *form; /* for the latest launch's shape */
+    struct timed_form_request form_request;
+    bool has_noted_instructions; /* that the GPU lacked */
 };
 
 struct kernel *kernel_load(struct device *device, const struct image *image, const struct function *function,

@@ -1,0 +1,10 @@
+library_sources += files(
+  'deadlock.c',
+  'device.c',
+  'engine.c',
+  'epochs.c',
+  'functional.c',
+  'limits.c',
+  'thread_pool.c',
+  'whereabouts.c',
+)

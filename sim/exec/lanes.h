@@ -79,6 +79,44 @@ ALWAYS_INLINE void write_lanes64(struct warp *warp, slot where, const uint64_t *
     }
 }
 
+ALWAYS_INLINE uint64_t get_lane(const void *lanes, bool is_wide, unsigned lane)
+{
+    return is_wide ? ((const uint64_t *)lanes)[lane] : ((const uint32_t *)lanes)[lane];
+}
+
+ALWAYS_INLINE void set_lane(void *lanes, bool is_wide, unsigned lane, uint64_t value)
+{
+    if (is_wide)
+        ((uint64_t *)lanes)[lane] = value;
+    else
+        ((uint32_t *)lanes)[lane] = (uint32_t)value;
+}
+
+/* Writes one lane of a destination of either width, for code that is not hot. */
+ALWAYS_INLINE void write_lane(struct warp *warp, const struct op *op, unsigned index, unsigned lane,
+                              uint64_t value)
+{
+    set_lane(slot_lanes(warp, op->dest[index]), op->wide_dests >> index & 1, lane, value);
+}
+
+/* A value in memory, extended to 64 bits as its type says. */
+static inline uint64_t read_element(const void *data, enum ptx_type type)
+{
+    uint64_t value = 0;
+    memcpy(&value, data, type_bytes(type));
+    unsigned spare_bits = 64 - type_infos[type].bits;
+    return type_is_signed(type) ? (uint64_t)((int64_t)(value << spare_bits) >> spare_bits) : value;
+}
+
+/* The active lanes for which the op's guard holds. */
+ALWAYS_INLINE uint32_t guarded_lanes(const struct warp *warp, const struct op *op, uint32_t active)
+{
+    if (!(op->flags & OP_GUARDED))
+        return active;
+    uint32_t guard = *(const uint32_t *)slot_lanes(warp, op->guard);
+    return active & (op->flags & OP_GUARD_NEGATED ? ~guard : guard);
+}
+
 /* Gives a function that a handler file exports a different name in each vector build. */
 #define IN_BUILD(name) PASTE_BUILD(name, VECTOR_BUILD)
 #define PASTE_BUILD(name, build) PASTE_BUILD_NOW(name, build)

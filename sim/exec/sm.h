@@ -1,40 +1,122 @@
-/* A launch, and the blocks that are resident on each SM. During an epoch an SM writes only its own state. */
+/* The blocks that are resident on one SM. During an epoch an SM writes only its own state. */
 #pragma once
 
 #include "sim/core/counters.h"
+#include "sim/core/finding.h"
+#include "sim/exec/launch.h"
+#include "sim/exec/store_log.h"
 #include "sim/exec/warp.h"
-#include "sim/load/occupancy.h"
 
-/* Read-only while SMs run. */
-struct launch {
-    const struct program *program;
-    const struct gpu_config *config;
-    struct device_memory *memory;
-    uint32_t grid[3], block[3];
-    uint64_t block_count;
-    uint32_t warps_per_block;
-    struct occupancy occupancy;
-    bool is_timed;
+enum { BARRIERS_PER_BLOCK = 16, REMEMBERED_ALLOCATIONS = 32 };
+
+struct barrier {
+    uint32_t waiting;           /* warps, by index_in_block */
+    uint8_t arrived_warps;      /* with those that did not wait */
+    uint8_t expected_warps;     /* 0: all that are live */
+    uint16_t votes, true_votes; /* of bar.red */
 };
 
 struct block {
     bool is_resident;
     uint64_t number; /* in the grid, x fastest */
+    uint32_t position[3];
     uint32_t index_in_sm;
     struct warp *warps; /* launch.warps_per_block of them */
-    uint32_t live_warps;
+    uint32_t live_warps, waiting_warps;
+    uint8_t *shared;
+    uint64_t barrier_releases;
+    struct barrier barriers[BARRIERS_PER_BLOCK];
+};
+
+/* A built-in call that needs the whole device, and so waits for the boundary. */
+struct service_request {
+    uint64_t cycle;
+    struct warp *warp;
+    const struct op *op;
+    uint32_t mask;
+    struct path path;
+    char *printed; /* of printf, which holds nobody up */
 };
 
 struct sm {
     const struct launch *launch;
-    uint32_t index;
     uint64_t cycle; /* since the launch began; whoever advances a warp keeps it current */
-    uint64_t counters[COUNTER_COUNT];
+    uint32_t index;
     uint32_t resident_blocks;
-    uint64_t woken; /* by index_in_sm: warps that a barrier released. The reader clears it. */
+    uint64_t woken;    /* by index_in_sm: warps that a barrier released. The reader clears it. */
+    uint64_t awaiting; /* likewise: warps that need the commit */
+    uint64_t retired_blocks;
+    uint32_t probe_trips; /* not 0: the engine looks for a livelock, and a warp has this many trips to repeat
+                             itself */
+    bool has_progressed;  /* since that search began */
+    struct finding fault; /* the first; its message is NULL if there is none */
+    uint64_t fault_cycle;
+    LIST(struct service_request) services;
+    uint64_t counters[COUNTER_COUNT];
+
+    struct pattern_cache *patterns; /* of the host thread that advances the SM */
+    const struct allocation *allocations[REMEMBERED_ALLOCATIONS]; /* what each op touched last */
+    struct store_log log;
+
+    struct block *blocks; /* launch.blocks_per_sm of them */
+    struct warp *warps;
+    uint8_t *shared;
+    char *unused_frames, *free_frame; /* a free frame starts with a pointer to the next */
 };
+
+/* The zeroed memory that sm_create needs, which must be aligned to a cache line. */
+uint64_t sm_bytes(const struct launch *launch);
+struct sm *sm_create(void *memory, const struct launch *launch, uint32_t index);
+void sm_destroy(struct sm *sm);
+/* After the commit: empties the log, and makes the warps that awaited it ready. */
+void sm_begin_epoch(struct sm *sm, struct pattern_cache *patterns);
 
 /* Makes a block resident, with all its warps ready. There must be room for it. */
 struct block *sm_start_block(struct sm *sm, uint64_t number);
 /* Frees the place of a block that has no live warps. */
 void sm_retire_block(struct sm *sm, struct block *block);
+
+/* A warp holds registers and local memory only from its first instruction to its last, so that warps which
+ * run one after another use the same host memory. */
+void sm_give_frame(struct warp *warp);
+void sm_take_frame(struct warp *warp);
+
+static inline void warp_await_commit(struct warp *warp)
+{
+    warp->state = WARP_AWAITS_COMMIT;
+    warp->sm->awaiting |= UINT64_C(1) << warp->index_in_sm;
+}
+
+/* The registers of a level of recursion, counted from 1. Its local memory follows them. */
+static inline char *warp_window(const struct warp *warp, uint32_t level)
+{
+    const struct frame_size *window = &warp->sm->launch->program->window;
+    return warp->windows + (size_t)(level - 1) * (window->register_bytes + window->local_bytes);
+}
+
+static inline void warp_enter_path(struct warp *warp, struct path path)
+{
+    warp->path = path;
+    if (path.level)
+        warp->storage[STORAGE_WINDOW] = warp_window(warp, path.level);
+}
+
+/* For a path other than the current one. */
+static inline void *slot_lanes_at_level(const struct warp *warp, slot where, uint32_t level)
+{
+    char *storage = (where & STORAGE_MASK) == STORAGE_WINDOW ? warp_window(warp, level)
+                                                             : warp->storage[where & STORAGE_MASK];
+    return storage + (where & ~(slot)STORAGE_MASK);
+}
+
+static inline const struct run *path_run(const struct warp *warp, const struct path *path)
+{
+    return &warp->sm->launch->program->runs.items[path->run];
+}
+
+/* The first op of the path's run; NULL if the run is empty. */
+static inline const struct op *path_op(const struct warp *warp, const struct path *path)
+{
+    const struct run *run = path_run(warp, path);
+    return run->op_count ? &warp->sm->launch->program->ops.items[run->first_op] : NULL;
+}

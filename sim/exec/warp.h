@@ -13,9 +13,36 @@ enum warp_state {
     WARP_FAULTED, /* the launch ends at the next boundary */
 };
 
+enum path_wait {
+    PATH_RUNNABLE,
+    PATH_YIELDED,    /* it was spinning, and runs again when no other path can */
+    PATH_AT_BARRIER, /* `run` is the barrier's */
+    PATH_AT_MEETING, /* `run` is a warp operation that names lanes of other paths */
+};
+
 /* Lanes that execute together. */
 struct path {
     uint32_t run, mask;
+    uint32_t activation; /* numbers the call that it is in; above those of all calls that were open then */
+    uint32_t level;      /* of recursion */
+    uint32_t rejoin_run, rejoin_activation; /* on a reconvergence stack: where it ends */
+    uint8_t wait;                           /* enum path_wait */
+    bool loops_back; /* it came by a back edge, so it stands at the end of the loop that starts at `run` */
+};
+
+/* Tells a loop that waits from one that works (progress.c). */
+struct loop_watch {
+    const struct op *poll; /* the last op that may have been waiting for another thread */
+    bool has_polled;       /* in this trip */
+    uint32_t polling_trips, polling_mask;
+    uint64_t last_state;
+
+    /* While the engine looks for a livelock: */
+    uint64_t saved_state;
+    uint32_t saved_run, trips;
+    uint32_t seen_lanes;       /* have looped since that state was saved */
+    uint32_t stuck_lanes;      /* came back to a state that they had before */
+    const struct op *stuck_at; /* not NULL once that holds for all lanes that can run */
 };
 
 struct warp {
@@ -24,9 +51,18 @@ struct warp {
     struct block *block;
     enum warp_state state;
     struct path path;
-    uint32_t carry; /* the condition code's carry flag of each lane */
+    LIST(struct path) parked; /* the other paths */
+    uint32_t live;            /* lanes that have not exited */
+    uint32_t carry;           /* the condition code's carry flag of each lane */
     uint32_t index_in_block, index_in_sm;
-    struct trail trail; /* stays empty in a functional launch */
+    const struct op *resume_op; /* where the current run goes on after the commit, or NULL */
+    bool has_pending_results;   /* of global atomics */
+    bool is_spinning;           /* it has just repeated a trip of a polling loop */
+    struct trail trail;         /* stays empty in a functional launch */
+
+    uint32_t window_count;
+    char *windows; /* registers and local memory of each level of recursion */
+    struct loop_watch watch;
 };
 
 /* Executes runs while the warp is ready, up to the next RUN_AT_ISSUE run or about `instructions`
@@ -38,3 +74,6 @@ void warp_step(struct warp *warp);
 /* Tells the block that a warp is out of paths. It then is at a barrier, ready (it completed the barrier, or
  * only arrived), done or faulted. Other warps that this releases are added to sm.woken. */
 void warp_settle(struct warp *warp);
+/* For a functional launch: executes runs of any kind, up to about `instructions` instructions, while the warp
+ * is ready and not spinning. Advances sm.cycle by one for each instruction. */
+void warp_run_freely(struct warp *warp, uint32_t instructions);

@@ -4,6 +4,7 @@
 #include "isa/module.h"
 #include "sim/core/config.h"
 #include "sim/core/memory.h"
+#include "sim/load/source_view.h"
 
 struct image {
     const struct module *module;
@@ -19,3 +20,5 @@ struct image *image_load(const struct module *module, struct device_memory *memo
 void image_free(struct image *image);
 
 uint64_t function_address(const struct function *function);
+/* NULL if no function has this address. */
+const struct function *function_at(const struct module *module, uint64_t address);

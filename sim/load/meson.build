@@ -1,1 +1,16 @@
+library_sources += files(
+  'call_graph.c',
+  'constants.c',
+  'image.c',
+  'occupancy.c',
+  'ops.c',
+  'program.c',
+  'registers.c',
+  'rejoin.c',
+  'runs.c',
+  'source_view.c',
+  'space_map.c',
+  'variables.c',
+)
+
 subdir('timed')

@@ -4,6 +4,7 @@
 
 #include "isa/cfg.h"
 #include "sim/load/image.h"
+#include "sim/load/space_map.h"
 
 /* Where an operand's 32 lanes are: a byte offset, with the storage in the two low bits. A slot holds a
  * predicate mask, uint32_t[32] (narrower values leave the upper bits undefined) or uint64_t[32]. */
@@ -29,6 +30,26 @@ enum op_flag {
     OP_PREPARED = 1 << 3, /* a source is a clock or an address on the call stack, and is filled in first */
     OP_READS_LAUNCH = 1 << 4, /* an ld.param of the kernel: its sources are launch constants */
     OP_RESULT_UNUSED = 1 << 5,
+    OP_POLLS = 1 << 6, /* a loop around it may be waiting for another thread */
+};
+
+/* An argument or result of a call. */
+struct call_value {
+    const struct variable *variable; /* in .param space; NULL if the value is in a slot */
+    slot where;
+    bool is_wide, is_predicate;
+};
+
+struct call_values {
+    LIST(struct call_value) arguments, results;
+};
+
+enum builtin { BUILTIN_NONE, BUILTIN_VPRINTF, BUILTIN_MALLOC, BUILTIN_FREE, BUILTIN_ASSERTFAIL };
+
+/* A call's op has one source, the address of its target. */
+struct call_site {
+    enum builtin builtin;
+    struct call_values values;
 };
 
 enum { MAX_DESTS = 8, MAX_SOURCES = 14 };
@@ -47,33 +68,38 @@ struct op {
     int64_t offset;                      /* of the first address */
     const struct instruction *instruction;
     const struct routine *routine;
+    const struct call_site *call;
 };
 
 enum run_flag {
     /* One op that communicates or waits: barrier, fence, atomic, volatile or ordered access, cp.async wait,
      * nanosleep, clock read, built-in call. Execution never goes ahead past it. */
     RUN_AT_ISSUE = 1 << 0,
-    RUN_MEETS = 1 << 1,          /* starts with a warp operation, which may wait for other lanes */
+    RUN_MEETS = 1 << 1,          /* one warp operation, which may wait for other lanes */
     RUN_AWAITS_ATOMICS = 1 << 2, /* needs the results of the warp's global atomics */
     RUN_REJOINS = 1 << 3,        /* divergent lanes can come together at its start */
+    RUN_BARRIER = 1 << 4,
 };
 
 enum run_end { END_NEXT, END_BRANCH, END_INDEXED_BRANCH, END_CALL, END_RETURN, END_EXIT };
 
 #define NO_RUN UINT32_MAX
+#define NO_PLACEMENT UINT32_MAX
 
 /* Straight-line code: a basic block, or a part of one. Runs are numbered in each routine's cfg order, so a
  * jump to a run that is not later is a loop's back edge. The exit block of a routine is an empty run that
  * returns or exits, and `ret` in a function is a branch to it. */
 struct run {
     uint32_t first_op,
-        op_count; /* unless `end` is END_NEXT or the run is empty, the last op is the control op */
+        op_count;        /* unless `end` is END_NEXT or the run is empty, the last op is the control op */
+    uint16_t body_count; /* the ops before the control op */
     uint8_t flags;
     uint8_t end;
-    uint32_t next;   /* for lanes that fall through, or come back from the call */
-    uint32_t target; /* of END_BRANCH */
-    uint32_t rejoin; /* the run at the immediate post-dominator */
-    uint32_t block;  /* in the routine's cfg */
+    uint32_t next;      /* for lanes that fall through, or come back from the call */
+    uint32_t target;    /* of END_BRANCH */
+    uint32_t rejoin;    /* where a reconvergence stack brings its sides together */
+    uint32_t loop_last; /* of the first run of a loop: its last run */
+    uint32_t block;     /* in the routine's cfg */
     const struct routine *routine;
 };
 
@@ -81,16 +107,53 @@ struct run {
 struct routine {
     const struct function *function;
     const struct cfg *cfg;
+    uint32_t index; /* in program.routines */
     uint32_t first_op, first_run, run_count;
     uint32_t *block_runs; /* the first run of each reachable block */
+    LIST(struct routine *) callees;
     bool is_recursive;
-    slot *register_slots; /* by virtual register */
-    slot link;            /* 64-bit lanes: the calling run and the caller's activation */
+    struct call_values values; /* its own parameters and results */
+    slot *register_slots;      /* by virtual register */
+    slot link;                 /* 64-bit lanes: the calling run and the caller's activation */
 };
+
+/* The op of an instruction that cannot be reached has only `instruction` and `routine`. */
+static inline bool routine_reaches(const struct routine *routine, uint32_t instruction)
+{
+    return routine->cfg->blocks.items[routine->cfg->block_of[instruction]].is_reachable;
+}
+
+uint32_t routine_run_at_label(const struct routine *routine, uint32_t label);
 
 struct kernel_parameter {
     const struct variable *variable;
     uint32_t offset; /* in the launch's parameter bytes */
+};
+
+/* A slot that is filled with a special register: once for a launch, once for a warp, or before each read. */
+struct special_slot {
+    enum special_register special;
+    slot where;
+    bool is_wide;
+};
+
+static inline bool special_is_clock(enum special_register special)
+{
+    return special >= SPECIAL_CLOCK && special <= SPECIAL_GLOBALTIMER_HI;
+}
+
+/* A constant that is filled with a kernel parameter. */
+struct parameter_slot {
+    uint32_t offset;
+    enum ptx_type type;
+    slot where;
+    bool is_wide;
+};
+
+/* Sizes for a whole warp, of the registers and local memory of either all plain functions or one level of
+ * recursion. */
+struct frame_size {
+    uint32_t register_bytes, local_bytes;
 };
 
 struct program_options {
@@ -111,7 +174,20 @@ struct program {
     uint32_t parameter_bytes;
     uint32_t static_shared_bytes, local_bytes; /* local: declared .local variables of one thread */
     uint32_t barrier_count;
+
+    LIST(uint8_t) constants; /* STORAGE_CONSTANTS, before a launch fills its part in */
+    LIST(struct special_slot) launch_specials, warp_specials;
+    LIST(struct parameter_slot) parameter_slots;
+    struct frame_size frame, window;
+    uint32_t max_level;             /* of recursion */
+    struct space_map shared, local; /* `local` also holds the .param variables of calls */
+    uint32_t dynamic_shared;        /* the placement of all `extern` shared arrays, or NO_PLACEMENT */
+    uint32_t *addresses;            /* by variable id, in shared, local and parameter space */
 };
+
+/* The address that an operand gives for a variable; in a recursive function, that of level 0. */
+uint64_t program_address(const struct program *program, const struct instruction *instruction,
+                         const struct operand *operand);
 
 /* The program keeps `image`. Returns NULL after reporting why the kernel cannot run. */
 struct program *program_load(const struct image *image, const struct function *kernel,

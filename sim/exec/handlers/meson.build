@@ -8,6 +8,7 @@ handler_sources = files(
   'float.c',
   'half.c',
   'integer.c',
+  'memory.c',
 )
 
 vector_builds = {'portable': []}

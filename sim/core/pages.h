@@ -1,0 +1,8 @@
+/* Large zeroed areas straight from the operating system. Pages that nobody touches cost nothing. */
+#pragma once
+
+#include "isa/util.h"
+
+/* NULL if the host has no room. `dense` says that most of it will be touched, so huge pages pay off. */
+void *pages_map(uint64_t bytes, bool dense);
+void pages_unmap(void *start, uint64_t bytes);

@@ -1,0 +1,167 @@
+/* Sets a launch up, runs it, and gathers its results. */
+#include "sim/engine/engine.h"
+
+#include "sim/core/pages.h"
+#include "sim/engine/limits.h"
+#include "sim/engine/simulation.h"
+#include "sim/exec/divergence.h"
+#include "sim/timing/timing.h"
+
+enum {
+    WORKSPACE_BYTES = 64,
+    SMALL_STATE_BYTES = 256 << 10, /* comes from the heap, which is quicker than fresh pages */
+    DENSE_STATE_BYTES = 64 << 20,
+    DENSE_FROM_BLOCKS = 64,
+};
+
+static const struct timed_form *form_for(struct kernel *kernel, const struct gpu_config *config,
+                                         struct timed_form_request request)
+{
+    if (kernel->form && memcmp(&request, &kernel->form_request, sizeof request) == 0)
+        return kernel->form;
+    if (kernel->form)
+        timed_form_free(kernel->form);
+    kernel->form_request = request;
+    kernel->form = timed_form_build(kernel->program, config, request);
+    return kernel->form;
+}
+
+static bool fit_launch(struct simulation *simulation, struct kernel *kernel, struct diag *diag)
+{
+    const struct launch_request *request = simulation->request;
+    struct launch *launch = &simulation->launch;
+    struct launch_result *result = simulation->result;
+    launch_lay_out(launch, request->parameters, request->shared_argument_bytes);
+    const struct timed_form *form = form_for(
+        kernel, launch->config,
+        (struct timed_form_request){launch->threads_per_block, request->registers, request->max_registers});
+    result->registers = form->registers;
+    result->spilled_bytes = form->spilled_bytes;
+    result->shared_bytes = launch->shared_bytes;
+    struct block_needs needs = {launch->threads_per_block, form->registers, launch->shared_bytes,
+                                launch->program->barrier_count};
+    result->occupancy = launch->occupancy = occupancy_of(launch->config, needs);
+    launch->blocks_per_sm = (uint32_t)MIN(launch->occupancy.blocks, launch->block_count);
+    simulation->sm_count = (uint32_t)MIN(launch->config->sm_count, launch->block_count);
+    return check_resources(launch, request, form->registers, diag);
+}
+
+static void run_functionally(struct simulation *simulation)
+{
+    simulation->functional = functional_create(simulation);
+    run_epochs(simulation);
+    functional_free(simulation->functional);
+    uint64_t longest = 0;
+    for (uint32_t i = 0; i < simulation->sm_count; i++)
+        longest = MAX(longest, simulation->sms[i]->cycle);
+    simulation->device->elapsed_cycles += longest;
+}
+
+static void run_timed(struct simulation *simulation, const struct timed_form *form)
+{
+    struct device *device = simulation->device;
+    struct launch_result *result = simulation->result;
+    if (!device->timing)
+        device->timing = timing_create(&device->config);
+    simulation->timing = device->timing;
+    timing_begin_launch(device->timing, &simulation->launch, form, simulation->sms, simulation->sm_count,
+                        simulation->request->warm_caches);
+    run_epochs(simulation);
+    struct timing_result timed = timing_end_launch(device->timing, result->counters);
+    result->cycles = timed.cycles;
+    result->launch_cycles = timed.launch_cycles;
+    device->elapsed_cycles += timed.cycles;
+}
+
+static void run_on_sms(struct simulation *simulation, const struct timed_form *form, char *state)
+{
+    struct launch *launch = &simulation->launch;
+    uint32_t count = simulation->sm_count;
+    simulation->sms = ARENA_ARRAY(&launch->arena, struct sm *, count);
+    simulation->busy = ARENA_ARRAY(&launch->arena, struct sm *, count);
+    simulation->storing = ARENA_ARRAY(&launch->arena, struct sm *, count);
+    simulation->sm_instructions = ARENA_ARRAY(&launch->arena, uint64_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        simulation->sms[i] = sm_create(state + i * sm_bytes(launch), launch, i);
+
+    if (launch->is_timed)
+        run_timed(simulation, form);
+    else
+        run_functionally(simulation);
+
+    for (uint32_t i = 0; i < count; i++) {
+        for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
+            simulation->result->counters[counter] += simulation->sms[i]->counters[counter];
+        sm_destroy(simulation->sms[i]);
+    }
+    for (unsigned i = 0; i < COMMIT_PARTITIONS; i++)
+        commit_partition_free(&simulation->partitions[i]);
+    free(simulation->probe.marks);
+}
+
+static bool run_with_state(struct simulation *simulation, const struct timed_form *form, struct diag *diag)
+{
+    uint64_t bytes = simulation->sm_count * sm_bytes(&simulation->launch);
+    bool is_dense = bytes <= DENSE_STATE_BYTES && simulation->launch.block_count >= DENSE_FROM_BLOCKS;
+    char *state = bytes <= SMALL_STATE_BYTES ? alloc_aligned(bytes) : pages_map(bytes, is_dense);
+    if (!state)
+        return diag_error(diag, NO_LOC, "the host has no room for the %llu MB of the resident warps",
+                          (unsigned long long)(bytes >> 20));
+    run_on_sms(simulation, form, state);
+    if (bytes <= SMALL_STATE_BYTES)
+        free(state);
+    else
+        pages_unmap(state, bytes);
+    return true;
+}
+
+static bool run(struct simulation *simulation, struct kernel *kernel, struct diag *diag)
+{
+    struct launch *launch = &simulation->launch;
+    struct allocation *workspace = NULL;
+    if (simulation->request->cooperative) {
+        workspace =
+            memory_allocate(launch->memory, WORKSPACE_BYTES, ALLOCATION_BUFFER, "the grid's workspace");
+        if (!workspace)
+            return diag_error(diag, NO_LOC, "the GPU has no memory left for a cooperative launch");
+        launch->workspace = workspace->address;
+    }
+    if (!kernel->has_noted_instructions)
+        note_newer_instructions(launch->program, launch->config, &simulation->result->findings);
+    kernel->has_noted_instructions = true;
+    launch->number = ++simulation->device->launch_count;
+    launch_fill_constants(launch);
+    bool has_run = run_with_state(simulation, kernel->form, diag);
+    if (workspace)
+        memory_release(launch->memory, workspace);
+    return has_run;
+}
+
+bool engine_launch(struct device *device, struct kernel *kernel, const struct launch_request *request,
+                   struct launch_result *result, struct diag *diag)
+{
+    *result = (struct launch_result){0};
+    if (!check_shape(&device->config, kernel->program->kernel, request, diag))
+        return false;
+    struct simulation simulation = {.device = device, .request = request, .result = result};
+    simulation.launch = (struct launch){
+        .program = kernel->program,
+        .config = &device->config,
+        .memory = &device->memory,
+        .grid = {request->grid[0], request->grid[1], request->grid[2]},
+        .block = {request->block[0], request->block[1], request->block[2]},
+        .is_timed = !request->functional,
+        .divergence = divergence_policy_of(&device->config),
+        .start_cycle = device->elapsed_cycles,
+        .dynamic_shared_bytes = request->dynamic_shared_bytes,
+    };
+    bool has_run = fit_launch(&simulation, kernel, diag) && run(&simulation, kernel, diag);
+    launch_free(&simulation.launch);
+    return has_run;
+}
+
+void launch_result_free(struct launch_result *result)
+{
+    findings_free(&result->findings);
+    text_free(&result->output);
+}

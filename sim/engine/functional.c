@@ -1,0 +1,111 @@
+/* The pace of a launch without timing. An SM's instruction count stands for its cycle. It works on one block
+ * at a time, while that block's registers are in the host's cache, until its quantum is used or its log is
+ * full. */
+#include "sim/engine/simulation.h"
+
+enum {
+    QUANTUM_INSTRUCTIONS = 1 << 16,
+    SLICE_INSTRUCTIONS = 256,
+    FULL_LOG_ENTRIES = 1024,
+    MAX_BLOCKS_PER_SM = 64,
+};
+
+struct sm_pace {
+    _Alignas(64) uint32_t arriving_count;
+    uint32_t next_block;
+    uint64_t arriving[MAX_BLOCKS_PER_SM];
+    uint8_t next_warp[MAX_BLOCKS_PER_SM];
+};
+
+struct functional {
+    const struct simulation *simulation;
+    uint64_t next_block, quantum;
+    struct sm_pace *paces;
+};
+
+struct functional *functional_create(const struct simulation *simulation)
+{
+    struct functional *functional = alloc_zeroed(1, sizeof *functional);
+    uint64_t limit = simulation->request->max_instructions;
+    functional->simulation = simulation;
+    functional->quantum =
+        limit ? MIN(QUANTUM_INSTRUCTIONS, limit / simulation->sm_count / 8 + 1) : QUANTUM_INSTRUCTIONS;
+    functional->paces = alloc_aligned(simulation->sm_count * sizeof *functional->paces);
+    return functional;
+}
+
+void functional_free(struct functional *functional)
+{
+    free(functional->paces);
+    free(functional);
+}
+
+bool functional_begin_epoch(struct functional *functional)
+{
+    const struct simulation *simulation = functional->simulation;
+    const struct launch *launch = &simulation->launch;
+    for (bool has_room = true; has_room;) {
+        has_room = false;
+        for (uint32_t i = 0; i < simulation->sm_count && functional->next_block < launch->block_count; i++) {
+            struct sm_pace *pace = &functional->paces[i];
+            if (simulation->sms[i]->resident_blocks + pace->arriving_count < launch->blocks_per_sm) {
+                pace->arriving[pace->arriving_count++] = functional->next_block++;
+                has_room = true;
+            }
+        }
+    }
+    return simulation->blocks_done < launch->block_count;
+}
+
+bool functional_sm_is_busy(const struct functional *functional, uint32_t sm)
+{
+    return functional->simulation->sms[sm]->resident_blocks || functional->paces[sm].arriving_count;
+}
+
+/* Returns whether the warp did more than wait. */
+static bool run_slice(struct warp *warp)
+{
+    if (warp->state != WARP_READY && warp->state != WARP_OUT_OF_PATHS)
+        return false;
+    if (warp->state == WARP_READY)
+        warp_run_freely(warp, SLICE_INSTRUCTIONS);
+    if (warp->state == WARP_OUT_OF_PATHS)
+        warp_settle(warp);
+    return !warp->is_spinning;
+}
+
+/* Returns false if the SM has to stop for this epoch. The next one starts with another warp, so all get a
+ * turn. */
+static bool run_block(struct sm *sm, struct block *block, uint8_t *next_warp, uint64_t last_cycle)
+{
+    uint32_t count = sm->launch->warps_per_block;
+    for (uint32_t idle = 0; idle < count && block->live_warps;) {
+        idle = run_slice(&block->warps[*next_warp]) ? 0 : idle + 1;
+        *next_warp = *next_warp + 1U < count ? *next_warp + 1 : 0;
+        if (sm->cycle >= last_cycle || sm->log.entries.count >= FULL_LOG_ENTRIES || sm->fault.message)
+            return false;
+    }
+    return true;
+}
+
+void functional_advance_sm(struct functional *functional, uint32_t index)
+{
+    struct sm *sm = functional->simulation->sms[index];
+    struct sm_pace *pace = &functional->paces[index];
+    for (uint32_t i = 0; i < pace->arriving_count; i++)
+        pace->next_warp[sm_start_block(sm, pace->arriving[i])->index_in_sm] = 0;
+    pace->arriving_count = 0;
+
+    uint64_t last_cycle = sm->cycle + functional->quantum;
+    uint32_t count = sm->launch->blocks_per_sm;
+    bool goes_on = true;
+    for (uint32_t visited = 0; visited < count && goes_on; visited++) {
+        struct block *block = &sm->blocks[pace->next_block];
+        pace->next_block = (pace->next_block + 1) % count;
+        if (!block->is_resident)
+            continue;
+        goes_on = run_block(sm, block, &pace->next_warp[block->index_in_sm], last_cycle);
+        if (!block->live_warps)
+            sm_retire_block(sm, block);
+    }
+}

@@ -1,0 +1,231 @@
+#include "sim/exec/barrier.h"
+
+#include "sim/exec/collective.h"
+#include "sim/exec/divergence.h"
+#include "sim/exec/fault.h"
+#include "sim/exec/lanes.h"
+
+/* bar{.sync,.arrive} id{, threads};  bar.red d, id{, threads}, p */
+static bool has_thread_count(const struct op *op)
+{
+    return op->source_count == (op->instruction->mode == MODE_RED ? 3 : 2);
+}
+
+static uint32_t first_lane_source(const struct warp *warp, const struct path *path, unsigned index)
+{
+    const uint32_t *lanes = slot_lanes_at_level(warp, path_op(warp, path)->source[index], path->level);
+    return lanes[lowest_bit(path->mask)];
+}
+
+bool barrier_reach(struct warp *warp, const struct op *op)
+{
+    uint32_t lanes = guarded_lanes(warp, op, warp->path.mask);
+    if (lanes)
+        warp->sm->launch->divergence->wait_at_barrier(warp, lanes);
+    return lanes;
+}
+
+const struct path *barrier_waiting_path(const struct warp *warp)
+{
+    LIST_FOR_EACH (path, &warp->parked)
+        if (path->wait == PATH_AT_BARRIER)
+            return path;
+    return NULL;
+}
+
+static void write_reduction(struct warp *warp, const struct path *path, const struct barrier *barrier)
+{
+    const struct op *op = path_op(warp, path);
+    enum combiner combiner = op->instruction->combiner;
+    warp_enter_path(warp, *path);
+    if (combiner == COMBINE_POPC) {
+        FOR_ACTIVE_LANES (lane, path->mask)
+            write_lane(warp, op, 0, lane, barrier->true_votes);
+        return;
+    }
+    bool result = combiner == COMBINE_AND ? barrier->true_votes == barrier->votes : barrier->true_votes > 0;
+    write_predicate(warp, op->dest[0], result ? ALL_LANES : 0, path->mask);
+}
+
+static void pass(struct warp *warp, const struct barrier *barrier)
+{
+    if (barrier->votes)
+        LIST_FOR_EACH (path, &warp->parked)
+            if (path->wait == PATH_AT_BARRIER && path_op(warp, path)->dest_count)
+                write_reduction(warp, path, barrier);
+    warp->state = WARP_READY;
+    warp->sm->launch->divergence->pass_barrier(warp);
+}
+
+/* `cause` is the warp that has just arrived or exited. */
+static void release_if_complete(struct warp *cause, struct barrier *barrier)
+{
+    struct block *block = cause->block;
+    uint32_t expected = barrier->expected_warps ? barrier->expected_warps : block->live_warps;
+    if (!barrier->arrived_warps || barrier->arrived_warps < expected)
+        return;
+    FOR_ACTIVE_LANES (index, barrier->waiting) {
+        struct warp *warp = &block->warps[index];
+        pass(warp, barrier);
+        if (warp != cause)
+            cause->sm->woken |= UINT64_C(1) << warp->index_in_sm;
+    }
+    block->waiting_warps -= count_bits(barrier->waiting);
+    block->barrier_releases++;
+    *barrier = (struct barrier){0};
+}
+
+static void fault_at(struct warp *warp, const struct path *path, const char *kind, struct text *what)
+{
+    warp_enter_path(warp, *path);
+    warp_fault(warp, path_op(warp, path), lowest_bit(path->mask), kind, "%s", text_string(what));
+    text_free(what);
+}
+
+static void fault_unmet_members(struct warp *warp, const struct path *meeting)
+{
+    struct text what = {0};
+    text_format(&what, "waits for the lanes of its member mask 0x%08x, and some of them can never come",
+                collective_members(warp, meeting));
+    describe_paths(&what, warp);
+    fault_at(warp, meeting, "deadlock", &what);
+}
+
+static void fault_different_barriers(struct warp *warp, const struct path *path)
+{
+    struct text what = {0};
+    text_add(&what,
+             "waits at one barrier, while other lanes of its warp wait at another. All threads must reach "
+             "the same barrier: move it out of the branch");
+    describe_paths(&what, warp);
+    fault_at(warp, path, "barrier-divergence", &what);
+}
+
+/* Returns the path that speaks for the warp, or NULL after a fault. */
+static const struct path *agreed_path(struct warp *warp)
+{
+    LIST_FOR_EACH (path, &warp->parked) {
+        if (path->wait == PATH_AT_MEETING) {
+            fault_unmet_members(warp, path);
+            return NULL;
+        }
+    }
+    const struct path *first = barrier_waiting_path(warp);
+    LIST_FOR_EACH (path, &warp->parked) {
+        if (path == first || path->wait != PATH_AT_BARRIER)
+            continue;
+        uint32_t flags = path_op(warp, first)->instruction->flags | path_op(warp, path)->instruction->flags;
+        if (((flags & FLAG_ALIGNED) && path->run != first->run) ||
+            first_lane_source(warp, path, 0) != first_lane_source(warp, first, 0)) {
+            fault_different_barriers(warp, first);
+            return NULL;
+        }
+    }
+    return first;
+}
+
+static void add_votes(struct warp *warp, struct barrier *barrier)
+{
+    LIST_FOR_EACH (path, &warp->parked) {
+        const struct op *op = path->wait == PATH_AT_BARRIER ? path_op(warp, path) : NULL;
+        if (op && op->instruction->mode == MODE_RED) {
+            warp_enter_path(warp, *path);
+            barrier->votes += (uint16_t)count_bits(path->mask);
+            barrier->true_votes +=
+                (uint16_t)count_bits(source_predicate(warp, op, op->source_count - 1U) & path->mask);
+        }
+    }
+}
+
+static bool check_operands(struct warp *warp, const struct path *path, uint32_t id, uint32_t threads)
+{
+    struct text what = {0};
+    if (id >= BARRIERS_PER_BLOCK)
+        text_format(&what, "names barrier %u, but a block has barriers 0 to %d", id, BARRIERS_PER_BLOCK - 1);
+    else if (threads % WARP_SIZE || threads > warp->sm->launch->config->max_threads_per_block)
+        text_format(
+            &what,
+            "waits at a barrier for %u threads, but the count must be a multiple of 32 that fits a block",
+            threads);
+    else
+        return true;
+    fault_at(warp, path, "barrier-divergence", &what);
+    return false;
+}
+
+static void arrive(struct warp *warp)
+{
+    const struct path *path = agreed_path(warp);
+    if (!path)
+        return;
+    const struct op *op = path_op(warp, path);
+    uint32_t id = first_lane_source(warp, path, 0),
+             threads = has_thread_count(op) ? first_lane_source(warp, path, 1) : 0;
+    if (!check_operands(warp, path, id, threads))
+        return;
+
+    struct barrier *barrier = &warp->block->barriers[id];
+    barrier->expected_warps = (uint8_t)(threads / WARP_SIZE);
+    barrier->arrived_warps++;
+    warp->sm->counters[COUNTER_BARRIERS]++;
+    if (op->instruction->mode == MODE_RED)
+        add_votes(warp, barrier);
+    if (op->instruction->mode == MODE_ARRIVE) {
+        pass(warp, barrier);
+    } else {
+        barrier->waiting |= lane_bits[warp->index_in_block];
+        warp->block->waiting_warps++;
+        warp->state = WARP_AT_BARRIER;
+    }
+    release_if_complete(warp, barrier);
+}
+
+static void finish(struct warp *warp)
+{
+    warp->state = WARP_DONE;
+    warp->block->live_warps--;
+    for (unsigned id = 0; warp->block->waiting_warps && id < BARRIERS_PER_BLOCK; id++)
+        release_if_complete(warp, &warp->block->barriers[id]);
+}
+
+void barrier_describe_waits(struct text *text, const struct block *block, const struct launch *launch)
+{
+    for (unsigned id = 0; id < BARRIERS_PER_BLOCK; id++) {
+        const struct barrier *barrier = &block->barriers[id];
+        if (!barrier->waiting)
+            continue;
+        const struct warp *first = &block->warps[lowest_bit(barrier->waiting)];
+        const struct path *path = barrier_waiting_path(first);
+        struct source_place place = path_place(first, path, path_op(first, path));
+        uint32_t expected = barrier->expected_warps ? barrier->expected_warps : block->live_warps;
+        text_format(text, "\n  barrier %u (%s:%u) has %u of the %u warps that it needs; waiting: ", id,
+                    place.file, place.line, barrier->arrived_warps, expected);
+        describe_set(text, "warp", barrier->waiting);
+    }
+    if (block->live_warps < launch->warps_per_block)
+        text_format(text, "\n  %u of the block's %u warps have exited",
+                    launch->warps_per_block - block->live_warps, launch->warps_per_block);
+}
+
+static void fault_if_all_wait(struct warp *cause)
+{
+    struct block *block = cause->block;
+    if (!block->live_warps || block->waiting_warps < block->live_warps)
+        return;
+    struct warp *warp = block->warps;
+    while (warp->state != WARP_AT_BARRIER)
+        warp++;
+    struct text what = {0};
+    text_add(&what, "waits at a barrier that can never complete, as every warp of its block waits too");
+    barrier_describe_waits(&what, block, cause->sm->launch);
+    fault_at(warp, barrier_waiting_path(warp), "deadlock", &what);
+}
+
+void warp_settle(struct warp *warp)
+{
+    if (warp->live)
+        arrive(warp);
+    else
+        finish(warp);
+    fault_if_all_wait(warp);
+}

@@ -1,0 +1,102 @@
+#include "sim/exec/bind.h"
+
+#include "sim/exec/atomics.h"
+#include "sim/exec/builtins.h"
+#include "sim/exec/collective.h"
+#include "sim/exec/fault.h"
+#include "sim/exec/handlers/arithmetic.h"
+#include "sim/exec/handlers/memory.h"
+
+static const struct vector_build builds[] = {
+    {"portable", arithmetic_handler_portable, memory_handler_portable},
+#ifdef SIMT_X86_BUILDS
+    {"avx2", arithmetic_handler_avx2, memory_handler_avx2},
+    {"avx512", arithmetic_handler_avx512, memory_handler_avx512},
+#endif
+};
+
+static unsigned runnable_build_count(void)
+{
+#ifdef SIMT_X86_BUILDS
+    /* Every processor with these also has f16c and popcnt. */
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi") ||
+        !__builtin_cpu_supports("bmi2"))
+        return 1;
+    if (!__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512vl") ||
+        !__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512dq"))
+        return 2;
+#endif
+    return COUNT_OF(builds);
+}
+
+const struct vector_build *vector_build_at(unsigned index)
+{
+    return index < runnable_build_count() ? &builds[index] : NULL;
+}
+
+static void change_nothing(UNUSED struct warp *warp, UNUSED const struct op *op, UNUSED uint32_t mask)
+{
+}
+
+/* The commit makes the SM's stores visible to all. Within the SM they already are. */
+static void fence_device(struct warp *warp, UNUSED const struct op *op, UNUSED uint32_t mask)
+{
+    if (warp->sm->log.entries.count)
+        warp_await_commit(warp);
+}
+
+static op_handler *control_handler(const struct op *op)
+{
+    switch (op->instruction->opcode) {
+    case OP_ATOM:
+    case OP_RED:
+        return execute_atomic;
+    case OP_CP_ASYNC:
+        return copy_async;
+    case OP_ISSPACEP:
+        return test_address_space;
+    case OP_MEMBAR:
+        return op->instruction->scope == SCOPE_CTA ? change_nothing : fence_device;
+    case OP_CALL:
+        return op->call->builtin ? call_builtin : change_nothing;
+    case OP_TRAP:
+    case OP_BRKPT:
+        return execute_trap;
+    /* These take only time, or the end of their run does their work. */
+    case OP_PREFETCH:
+    case OP_PREFETCHU:
+    case OP_CP_ASYNC_COMMIT_GROUP:
+    case OP_CP_ASYNC_WAIT_GROUP:
+    case OP_CP_ASYNC_WAIT_ALL:
+    case OP_NANOSLEEP:
+    case OP_PMEVENT:
+    case OP_BAR:
+    case OP_BAR_WARP_SYNC:
+    case OP_BRA:
+    case OP_BRX_IDX:
+    case OP_RET:
+    case OP_EXIT:
+        return change_nothing;
+    default:
+        return collective_handler(op);
+    }
+}
+
+bool bind_handlers(struct program *program, const struct vector_build *build, struct diag *diag)
+{
+    LIST_FOR_EACH (run, &program->runs) {
+        for (uint32_t i = 0; i < run->op_count; i++) {
+            struct op *op = &program->ops.items[run->first_op + i];
+            op->run = control_handler(op);
+            if (!op->run)
+                op->run = build->memory_handler(op);
+            if (!op->run)
+                op->run = build->arithmetic_handler(op);
+            if (!op->run)
+                return diag_error(diag, op->instruction->loc,
+                                  "'%s' is not modelled, and kernel '%s' can reach it",
+                                  op->instruction->mnemonic, program->kernel->source_name);
+        }
+    }
+    return true;
+}

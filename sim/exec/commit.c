@@ -1,0 +1,107 @@
+#include "sim/exec/commit.h"
+
+#include "sim/exec/atomics.h"
+#include "sim/exec/lanes.h"
+
+enum { RADIX_BITS = 8, RADIX = 1 << RADIX_BITS, PREFETCH_DISTANCE = 8 };
+
+static void apply_stores(const struct log_entry *entry, const uint8_t *data)
+{
+    if (entry->touched == ~(byte_mask)0) {
+        memcpy(entry->line, data, LINE_BYTES);
+        return;
+    }
+    for (unsigned half = 0; half < LINE_BYTES; half += 64) {
+        uint64_t rest = (uint64_t)(entry->touched >> half);
+        while (rest) {
+            unsigned at = lowest_bit(rest);
+            bool is_word = (rest >> at & 0xF) == 0xF;
+            if (is_word)
+                memcpy(entry->line + half + at, data + half + at, sizeof(uint32_t));
+            else
+                entry->line[half + at] = data[half + at];
+            rest &= ~((is_word ? UINT64_C(0xF) : 1) << at);
+        }
+    }
+}
+
+static void apply_atomic(const struct log_entry *entry, const struct logged_atomic *atomic)
+{
+    const struct op *op = atomic->op;
+    void *results = NULL;
+    if (op->dest_count && !(op->flags & OP_RESULT_UNUSED))
+        results = slot_lanes_at_level(atomic->warp, op->dest[atomic->element], atomic->level);
+    FOR_ACTIVE_LANES (lane, entry->atomic_lanes) {
+        uint64_t old = atomic_update(op, SPACE_GLOBAL, entry->line + atomic->offsets[lane],
+                                     atomic->operands[lane], atomic->swap_values[lane]);
+        if (results)
+            set_lane(results, op->wide_dests >> atomic->element & 1, lane, old);
+    }
+}
+
+static void apply(const struct ordered_entry *ordered)
+{
+    const struct log_entry *entry = ordered->entry;
+    if (entry->atomic_lanes)
+        apply_atomic(entry, &ordered->log->atomics.items[entry->payload]);
+    else
+        apply_stores(entry, ordered->log->lines.items[entry->payload].bytes);
+}
+
+/* A stable radix sort, on as many bits as the cycles span. */
+static const struct ordered_entry *sort_by_cycle(struct commit_partition *state, uint64_t first,
+                                                 uint64_t last)
+{
+    uint32_t count = state->entries.count;
+    LIST_RESERVE(&state->spare, count);
+    struct ordered_entry *from = state->entries.items, *to = state->spare.items;
+    for (unsigned shift = 0; shift < 64 && (last - first) >> shift; shift += RADIX_BITS) {
+        uint32_t starts[RADIX + 1] = {0};
+        for (uint32_t i = 0; i < count; i++)
+            starts[((from[i].cycle - first) >> shift) % RADIX + 1]++;
+        for (unsigned digit = 1; digit < RADIX; digit++)
+            starts[digit] += starts[digit - 1];
+        for (uint32_t i = 0; i < count; i++)
+            to[starts[((from[i].cycle - first) >> shift) % RADIX]++] = from[i];
+        struct ordered_entry *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    return from;
+}
+
+void commit_logs(struct commit_partition *state, uint32_t partition, struct sm *const *sms, uint32_t sm_count,
+                 bool watch_changes)
+{
+    uint64_t first = UINT64_MAX, last = 0;
+    state->entries.count = 0;
+    for (uint32_t i = 0; i < sm_count; i++) {
+        const struct store_log *log = &sms[i]->log;
+        for (uint32_t link = log->first_in_partition[partition]; link;) {
+            const struct log_entry *entry = &log->entries.items[link - 1];
+            LIST_PUSH(&state->entries, (struct ordered_entry){entry->cycle, log, entry});
+            first = MIN(first, entry->cycle);
+            last = MAX(last, entry->cycle);
+            link = entry->next_in_partition;
+        }
+    }
+    uint32_t count = state->entries.count;
+    const struct ordered_entry *sorted =
+        count > 1 && sm_count > 1 ? sort_by_cycle(state, first, last) : state->entries.items;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + PREFETCH_DISTANCE < count)
+            __builtin_prefetch(sorted[i + PREFETCH_DISTANCE].entry->line, 1);
+        struct line_data before;
+        if (watch_changes)
+            memcpy(&before, sorted[i].entry->line, LINE_BYTES);
+        apply(&sorted[i]);
+        if (watch_changes && memcmp(&before, sorted[i].entry->line, LINE_BYTES) != 0)
+            state->has_changed_memory = true;
+    }
+}
+
+void commit_partition_free(struct commit_partition *state)
+{
+    LIST_FREE(&state->entries);
+    LIST_FREE(&state->spare);
+}

@@ -1,0 +1,347 @@
+/* The quick paths of loads and stores: all active lanes are aligned and inside one buffer or variable.
+ * Anything else goes to sim/exec/access.c. */
+#include "sim/exec/handlers/memory.h"
+
+#include "sim/exec/access.h"
+#include "sim/exec/handlers/transfer.h"
+#include "sim/exec/local_memory.h"
+#include "sim/exec/tally.h"
+
+/* A warp's addresses, as that of its first active lane and each lane's distance from it. */
+struct spread {
+    int32_t deltas[WARP_SIZE];
+    uint64_t first;
+};
+
+/* Returns false if the lanes are more than 2 GB apart. */
+ALWAYS_INLINE bool find_spread(const struct warp *warp, const struct op *op, uint32_t mask,
+                               struct spread *spread)
+{
+    unsigned first_lane = lowest_bit(mask);
+    uint32_t too_far[WARP_SIZE] = {0};
+    if (op->wide_sources & 1) {
+        const uint64_t *addresses = source_lanes(warp, op, 0);
+        uint64_t first = addresses[first_lane];
+        FOR_EACH_LANE (lane) {
+            uint64_t delta = addresses[lane] - first;
+            spread->deltas[lane] = (int32_t)delta;
+            too_far[lane] = (uint32_t)((delta + 0x80000000U) >> 32);
+        }
+        spread->first = first + (uint64_t)op->offset;
+    } else {
+        const uint32_t *addresses = source_lanes(warp, op, 0);
+        uint32_t first = addresses[first_lane];
+        FOR_EACH_LANE (lane)
+            spread->deltas[lane] = (int32_t)(addresses[lane] - first);
+        spread->first = (uint32_t)(first + (uint64_t)op->offset);
+    }
+    uint32_t any_too_far = 0;
+    FOR_EACH_LANE (lane) {
+        uint32_t active = -(uint32_t)((mask & lane_bits[lane]) != 0);
+        spread->deltas[lane] &= (int32_t)active;
+        any_too_far |= too_far[lane] & active;
+    }
+    return !any_too_far;
+}
+
+ALWAYS_INLINE const struct pattern *find_pattern(const struct sm *sm, const struct spread *spread,
+                                                 uint64_t key)
+{
+    const uint32_t *deltas = (const uint32_t *)spread->deltas;
+    uint64_t sample = deltas[1] + 3 * deltas[8] + 5 * deltas[18] + 7 * deltas[31];
+    uint64_t hash = (key ^ key >> 29 ^ sample << 7) * 0x9E3779B97F4A7C15U;
+    struct pattern *pattern = &sm->patterns->patterns[hash >> (64 - PATTERN_CACHE_BITS)];
+    int32_t differences = 0;
+    FOR_EACH_LANE (lane)
+        differences |= pattern->deltas[lane] ^ spread->deltas[lane];
+    if (UNLIKELY(differences || pattern->key != key)) {
+        memcpy(pattern->deltas, spread->deltas, sizeof pattern->deltas);
+        pattern->key = key;
+        pattern_analyse(pattern, sm->launch->config);
+    }
+    return pattern;
+}
+
+/* `offset` is the first active lane's, in something of `size` bytes. */
+ALWAYS_INLINE bool stays_inside(const struct pattern *pattern, int64_t offset, uint32_t bytes, uint64_t size)
+{
+    return pattern->is_aligned && offset + pattern->lowest >= 0 &&
+           (uint64_t)(offset + pattern->highest) + bytes <= size;
+}
+
+ALWAYS_INLINE const struct allocation *find_allocation(struct sm *sm, const struct op *op, uint64_t address)
+{
+    const struct allocation **remembered =
+        &sm->allocations[(uintptr_t)op / sizeof *op % REMEMBERED_ALLOCATIONS];
+    if (UNLIKELY(!*remembered || address - (*remembered)->address >= (*remembered)->bytes))
+        *remembered = memory_find(sm->launch->memory, address);
+    return *remembered;
+}
+
+static bool log_has_any_line(const struct store_log *log, const uint8_t *first,
+                             const struct transactions *transactions)
+{
+    for (uint32_t i = 0; i < transactions->line_count; i++)
+        if (store_log_has_line(log, first + (int64_t)(transactions->lines[i].number - PATTERN_FIRST_LINE) *
+                                                LINE_BYTES))
+            return true;
+    return false;
+}
+
+ALWAYS_INLINE bool try_load_global(struct warp *warp, const struct op *op, uint32_t mask,
+                                   const struct spread *spread)
+{
+    struct sm *sm = warp->sm;
+    const struct allocation *allocation = find_allocation(sm, op, spread->first);
+    if (!allocation)
+        return false;
+    uint64_t offset = spread->first - allocation->address;
+    bool is_constant = allocation->kind == ALLOCATION_CONSTANT && op->instruction->space == SPACE_CONST;
+    enum pattern_use use = is_constant                                     ? PATTERN_CONSTANT
+                           : goes_through_l1(op->instruction, ACCESS_LOAD) ? PATTERN_GLOBAL_THROUGH_L1
+                                                                           : PATTERN_GLOBAL_PAST_L1;
+    const struct pattern *pattern =
+        find_pattern(sm, spread, pattern_key(use, op->access_bytes, offset % LINE_BYTES, mask));
+    const uint8_t *first = allocation->host + offset;
+    if (!stays_inside(pattern, (int64_t)offset, op->access_bytes, allocation->bytes) ||
+        ((sm->log.filter & store_log_filter_bit(allocation)) &&
+         log_has_any_line(&sm->log, first, &pattern->transactions)))
+        return false;
+
+    load_registers(warp, op, first, pattern, mask);
+    uint64_t shift = (allocation->physical + offset) / LINE_BYTES - PATTERN_FIRST_LINE;
+    tally_begin(warp, op, mask, is_constant ? SPACE_CONST : SPACE_GLOBAL);
+    if (is_constant)
+        tally_constant(warp, pattern->passes, &pattern->transactions, shift);
+    else
+        tally_global(warp, ACCESS_LOAD, &pattern->transactions, shift);
+    return true;
+}
+
+static void log_consecutive(struct sm *sm, const struct allocation *allocation, uint64_t offset,
+                            const uint8_t *data, uint32_t total)
+{
+    while (total) {
+        uint32_t in_line = offset % LINE_BYTES, count = MIN(total, LINE_BYTES - in_line);
+        struct log_entry *entry = store_log_open(&sm->log, allocation, offset, sm->cycle);
+        if (count == LINE_BYTES)
+            store_log_write(&sm->log, entry, 0, data, LINE_BYTES);
+        else
+            store_log_write(&sm->log, entry, in_line, data, count);
+        offset += count;
+        data += count;
+        total -= count;
+    }
+}
+
+ALWAYS_INLINE void log_scattered(struct sm *sm, const struct allocation *allocation, uint64_t first,
+                                 const int32_t *deltas, uint32_t mask, const uint8_t *data, uint32_t bytes)
+{
+    struct log_entry *entry = NULL;
+    uint64_t open_line = 0;
+    FOR_ACTIVE_LANES (lane, mask) {
+        uint64_t offset = first + (uint64_t)deltas[lane];
+        if (!entry || offset / LINE_BYTES != open_line)
+            entry = store_log_open(&sm->log, allocation, offset, sm->cycle);
+        open_line = offset / LINE_BYTES;
+        store_log_write(&sm->log, entry, offset % LINE_BYTES, data + (size_t)lane * bytes, bytes);
+    }
+}
+
+ALWAYS_INLINE bool try_store_global(struct warp *warp, const struct op *op, uint32_t mask,
+                                    const struct spread *spread)
+{
+    struct sm *sm = warp->sm;
+    const struct allocation *allocation = find_allocation(sm, op, spread->first);
+    if (!allocation || allocation->kind == ALLOCATION_CONSTANT)
+        return false;
+    uint64_t offset = spread->first - allocation->address;
+    uint32_t bytes = op->access_bytes;
+    const struct pattern *pattern =
+        find_pattern(sm, spread, pattern_key(PATTERN_GLOBAL_PAST_L1, bytes, offset % LINE_BYTES, mask));
+    if (!stays_inside(pattern, (int64_t)offset, bytes, allocation->bytes))
+        return false;
+
+    _Alignas(uint64_t) uint8_t packed[WARP_SIZE * MAX_ACCESS_BYTES];
+    const uint8_t *data = stored_bytes(warp, op, packed);
+    if (pattern->is_consecutive)
+        log_consecutive(sm, allocation, offset, data, WARP_SIZE * bytes);
+    else
+        WITH_CONSTANT_SIZE(bytes, log_scattered, sm, allocation, offset, pattern->deltas, mask, data);
+    tally_begin(warp, op, mask, SPACE_GLOBAL);
+    tally_global(warp, ACCESS_STORE, &pattern->transactions,
+                 (allocation->physical + offset) / LINE_BYTES - PATTERN_FIRST_LINE);
+    return true;
+}
+
+ALWAYS_INLINE void scatter(uint8_t *first, const struct pattern *pattern, uint32_t mask, const uint8_t *data,
+                           uint32_t bytes)
+{
+    if (pattern->is_consecutive)
+        memcpy(first, data, (size_t)WARP_SIZE * bytes);
+    else
+        FOR_ACTIVE_LANES (lane, mask)
+            memcpy(first + pattern->deltas[lane], data + (size_t)lane * bytes, bytes);
+}
+
+ALWAYS_INLINE bool try_shared(struct warp *warp, const struct op *op, uint32_t mask,
+                              const struct spread *spread, enum access_kind kind)
+{
+    uint32_t address = (uint32_t)spread->first, bytes = op->access_bytes;
+    const struct placement *placement = space_map_find(&warp->sm->launch->shared, address);
+    if (!placement)
+        return false;
+    int64_t offset = (int64_t)address - placement->address;
+    enum pattern_use use = kind == ACCESS_LOAD ? PATTERN_SHARED_LOAD : PATTERN_SHARED_STORE;
+    const struct pattern *pattern =
+        find_pattern(warp->sm, spread, pattern_key(use, bytes, address & ((bytes - 1) | 3), mask));
+    if (!stays_inside(pattern, offset, bytes, placement->bytes))
+        return false;
+
+    uint8_t *first = warp->block->shared + placement->offset + offset;
+    if (kind == ACCESS_LOAD) {
+        load_registers(warp, op, first, pattern, mask);
+    } else {
+        _Alignas(uint64_t) uint8_t packed[WARP_SIZE * MAX_ACCESS_BYTES];
+        const uint8_t *data = stored_bytes(warp, op, packed);
+        WITH_CONSTANT_SIZE(bytes, scatter, first, pattern, mask, data);
+    }
+    tally_begin(warp, op, mask, SPACE_SHARED);
+    tally_shared(warp, kind, pattern->passes, pattern->conflicts);
+    return true;
+}
+
+static void load_local_rows(struct warp *warp, const struct op *op, const uint32_t *row, uint32_t mask)
+{
+    for (unsigned element = 0; element < op->dest_count;
+         element++, row += (size_t)op->element_bytes * WARP_SIZE / LOCAL_WORD_BYTES) {
+        if (op->element_bytes == LOCAL_WORD_BYTES) {
+            write_narrow_element(warp, op, element, row, mask);
+            continue;
+        }
+        uint64_t values[WARP_SIZE];
+        FOR_EACH_LANE (lane)
+            values[lane] = (uint64_t)row[WARP_SIZE + lane] << 32 | row[lane];
+        write_lanes64(warp, op->dest[element], values, mask);
+    }
+}
+
+static void store_local_rows(struct warp *warp, const struct op *op, uint32_t *row, uint32_t mask)
+{
+    for (unsigned source = 1; source < op->source_count; source++) {
+        const void *lanes = source_lanes(warp, op, source);
+        bool is_wide = op->wide_sources >> source & 1;
+        for (unsigned shift = 0; shift < 8U * op->element_bytes; shift += 32, row += WARP_SIZE)
+            FOR_EACH_LANE (lane)
+                row[lane] =
+                    mask & lane_bits[lane] ? (uint32_t)(get_lane(lanes, is_wide, lane) >> shift) : row[lane];
+    }
+}
+
+static void tally_local_rows(struct warp *warp, const struct op *op, uint32_t mask, enum access_kind kind,
+                             struct local_place place)
+{
+    struct transactions rows;
+    struct trail_line line = {.number = local_physical(warp, place) / LINE_BYTES};
+    for (unsigned sector = 0; sector < LINE_BYTES / SECTOR_BYTES; sector++) {
+        uint8_t lanes = (uint8_t)(mask >> 8 * sector);
+        line.sectors |= (lanes != 0) << sector;
+        line.whole_sectors |= (lanes == UINT8_MAX) << sector;
+    }
+    for (rows.line_count = 0; rows.line_count < op->access_bytes / LOCAL_WORD_BYTES; line.number++)
+        rows.lines[rows.line_count++] = line;
+    warp->sm->counters[kind == ACCESS_LOAD ? COUNTER_LOCAL_LOAD_REQUESTS : COUNTER_LOCAL_STORE_REQUESTS]++;
+    tally_begin(warp, op, mask, SPACE_LOCAL);
+    tally_lines(warp, &rows, 0);
+}
+
+/* Whole words at one address for all lanes, which are whole rows of local memory. */
+static bool try_local(struct warp *warp, const struct op *op, uint32_t mask, const struct spread *spread,
+                      enum access_kind kind)
+{
+    int32_t any_delta = 0;
+    FOR_EACH_LANE (lane)
+        any_delta |= spread->deltas[lane];
+    struct local_place place = local_place_of(warp, (uint32_t)spread->first);
+    if (any_delta || op->element_bytes < LOCAL_WORD_BYTES || spread->first & (op->access_bytes - 1U) ||
+        !local_place_holds(warp, place, op->access_bytes))
+        return false;
+    uint32_t *row = (uint32_t *)local_host(warp, place);
+    if (kind == ACCESS_LOAD)
+        load_local_rows(warp, op, row, mask);
+    else
+        store_local_rows(warp, op, row, mask);
+    if (op->flags & OP_ACCESSES)
+        tally_local_rows(warp, op, mask, kind, place);
+    return true;
+}
+
+ALWAYS_INLINE void access_memory(struct warp *warp, const struct op *op, uint32_t mask, enum space space,
+                                 enum access_kind kind)
+{
+    struct spread spread;
+    if (LIKELY(find_spread(warp, op, mask, &spread))) {
+        if (space == SPACE_GENERIC)
+            space = generic_space(warp->sm->launch->program, spread.first);
+        bool is_done = space == SPACE_SHARED  ? try_shared(warp, op, mask, &spread, kind)
+                       : space == SPACE_LOCAL ? try_local(warp, op, mask, &spread, kind)
+                       : kind == ACCESS_LOAD  ? try_load_global(warp, op, mask, &spread)
+                                              : try_store_global(warp, op, mask, &spread);
+        if (LIKELY(is_done))
+            return;
+    }
+    (kind == ACCESS_LOAD ? load_generally : store_generally)(warp, op, mask);
+}
+
+#define SPACE_HANDLERS(name, space)                                                 \
+    static void load_##name(struct warp *warp, const struct op *op, uint32_t mask)  \
+    {                                                                               \
+        access_memory(warp, op, mask, space, ACCESS_LOAD);                          \
+    }                                                                               \
+    static void store_##name(struct warp *warp, const struct op *op, uint32_t mask) \
+    {                                                                               \
+        access_memory(warp, op, mask, space, ACCESS_STORE);                         \
+    }
+
+SPACE_HANDLERS(generic, SPACE_GENERIC)
+SPACE_HANDLERS(global, SPACE_GLOBAL)
+SPACE_HANDLERS(shared, SPACE_SHARED)
+SPACE_HANDLERS(local, SPACE_LOCAL)
+
+static void copy_sources(struct warp *warp, const struct op *op, uint32_t mask)
+{
+    for (unsigned i = 0; i < op->dest_count; i++) {
+        if (op->dest[i] == op->source[i])
+            continue;
+        if (op->wide_dests >> i & 1)
+            write_lanes64(warp, op->dest[i], source_lanes(warp, op, i), mask);
+        else
+            write_lanes32(warp, op->dest[i], source_lanes(warp, op, i), mask);
+    }
+}
+
+op_handler *IN_BUILD(memory_handler)(const struct op *op)
+{
+    static op_handler *const loads[SPACE_COUNT] = {
+        [SPACE_GENERIC] = load_generic, [SPACE_GLOBAL] = load_global, [SPACE_SHARED] = load_shared,
+        [SPACE_LOCAL] = load_local,     [SPACE_CONST] = load_global,  [SPACE_PARAM] = load_local,
+    };
+    static op_handler *const stores[SPACE_COUNT] = {
+        [SPACE_GENERIC] = store_generic, [SPACE_GLOBAL] = store_global, [SPACE_SHARED] = store_shared,
+        [SPACE_LOCAL] = store_local,     [SPACE_CONST] = store_global,  [SPACE_PARAM] = store_local,
+    };
+    enum space space = op->instruction->space;
+    switch (op->instruction->opcode) {
+    case OP_LD:
+    case OP_LDU:
+        return op->flags & OP_READS_LAUNCH ? copy_sources : loads[space];
+    case OP_ST:
+        return stores[space];
+    case OP_CVTA:
+        return (space == SPACE_GLOBAL || space == SPACE_CONST) && op->wide_dests == op->wide_sources
+                   ? copy_sources
+                   : convert_address;
+    default:
+        return NULL;
+    }
+}

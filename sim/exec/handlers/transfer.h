@@ -1,0 +1,107 @@
+/* Moves data between a warp's registers and host memory, once the addresses are known to be good. */
+#pragma once
+
+#include "sim/exec/lanes.h"
+#include "sim/exec/pattern.h"
+
+/* Inactive lanes read what the first active lane reads, so the loops need no mask. */
+#define GATHER(values, type, first, pattern)                                         \
+    do {                                                                             \
+        if ((pattern)->is_uniform)                                                   \
+            FOR_EACH_LANE (lane)                                                     \
+                (values)[lane] = *(const type *)(first);                             \
+        else if ((pattern)->is_consecutive && op->dest_count == 1)                   \
+            FOR_EACH_LANE (lane)                                                     \
+                (values)[lane] = ((const type *)(first))[lane];                      \
+        else                                                                         \
+            FOR_EACH_LANE (lane)                                                     \
+                (values)[lane] = *(const type *)((first) + (pattern)->deltas[lane]); \
+    } while (0)
+
+ALWAYS_INLINE void write_narrow_element(struct warp *warp, const struct op *op, unsigned element,
+                                        const uint32_t *values, uint32_t mask)
+{
+    if (LIKELY(!(op->wide_dests >> element & 1))) {
+        write_lanes32(warp, op->dest[element], values, mask);
+        return;
+    }
+    uint64_t wide[WARP_SIZE], kept_bits = type_is_signed(op->instruction->types[0]) ? UINT64_MAX : UINT32_MAX;
+    FOR_EACH_LANE (lane)
+        wide[lane] = (uint64_t)(int32_t)values[lane] & kept_bits;
+    write_lanes64(warp, op->dest[element], wide, mask);
+}
+
+static void load_small_element(struct warp *warp, const struct op *op, unsigned element, const uint8_t *first,
+                               const struct pattern *pattern, uint32_t mask)
+{
+    uint32_t values[WARP_SIZE];
+    if (op->element_bytes == 1)
+        GATHER(values, uint8_t, first, pattern);
+    else
+        GATHER(values, uint16_t, first, pattern);
+    if (type_is_signed(op->instruction->types[0])) {
+        unsigned spare_bits = 32 - 8U * op->element_bytes;
+        FOR_EACH_LANE (lane)
+            values[lane] = (uint32_t)((int32_t)(values[lane] << spare_bits) >> spare_bits);
+    }
+    write_narrow_element(warp, op, element, values, mask);
+}
+
+/* `first` is the host address of the first active lane. */
+ALWAYS_INLINE void load_registers(struct warp *warp, const struct op *op, const uint8_t *first,
+                                  const struct pattern *pattern, uint32_t mask)
+{
+    for (unsigned element = 0; element < op->dest_count; element++, first += op->element_bytes) {
+        if (op->element_bytes == sizeof(uint32_t)) {
+            uint32_t values[WARP_SIZE];
+            GATHER(values, uint32_t, first, pattern);
+            write_narrow_element(warp, op, element, values, mask);
+        } else if (op->element_bytes == sizeof(uint64_t)) {
+            uint64_t values[WARP_SIZE];
+            GATHER(values, uint64_t, first, pattern);
+            write_lanes64(warp, op->dest[element], values, mask);
+        } else {
+            load_small_element(warp, op, element, first, pattern, mask);
+        }
+    }
+}
+
+#define PACK(type, op, element, lanes, packed)                                                   \
+    FOR_EACH_LANE (lane)                                                                         \
+    *(type *)((packed) + (size_t)lane * (op)->access_bytes + (size_t)(element) * sizeof(type)) = \
+        (type)get_lane(lanes, (op)->wide_sources >> ((element) + 1) & 1, lane)
+
+/* A store's data as it goes to memory, one lane after another: in the register itself, or in `packed`. */
+ALWAYS_INLINE const uint8_t *stored_bytes(const struct warp *warp, const struct op *op, uint8_t *packed)
+{
+    if (op->source_count == 2 &&
+        op->element_bytes == (op->wide_sources & 2 ? sizeof(uint64_t) : sizeof(uint32_t)))
+        return source_lanes(warp, op, 1);
+    for (unsigned element = 0; element + 1 < op->source_count; element++) {
+        const void *lanes = source_lanes(warp, op, element + 1);
+        if (op->element_bytes == 1)
+            PACK(uint8_t, op, element, lanes, packed);
+        else if (op->element_bytes == 2)
+            PACK(uint16_t, op, element, lanes, packed);
+        else if (op->element_bytes == 4)
+            PACK(uint32_t, op, element, lanes, packed);
+        else
+            PACK(uint64_t, op, element, lanes, packed);
+    }
+    return packed;
+}
+
+/* Calls `step(..., bytes)` with the size as a constant, so that its copies are single moves. */
+#define WITH_CONSTANT_SIZE(bytes, step, ...) \
+    do {                                     \
+        if ((bytes) == 4)                    \
+            step(__VA_ARGS__, 4);            \
+        else if ((bytes) == 8)               \
+            step(__VA_ARGS__, 8);            \
+        else if ((bytes) == 16)              \
+            step(__VA_ARGS__, 16);           \
+        else if ((bytes) == 1)               \
+            step(__VA_ARGS__, 1);            \
+        else                                 \
+            step(__VA_ARGS__, bytes);        \
+    } while (0)

@@ -1,0 +1,46 @@
+/* Warps repeat a few address patterns, so what follows from a pattern is worked out once and remembered. The
+ * cache changes no result, which lets each host thread keep its own. */
+#pragma once
+
+#include "sim/exec/banks.h"
+#include "sim/exec/coalescer.h"
+
+enum pattern_use {
+    PATTERN_GLOBAL_THROUGH_L1,
+    PATTERN_GLOBAL_PAST_L1,
+    PATTERN_CONSTANT,
+    PATTERN_SHARED_LOAD,
+    PATTERN_SHARED_STORE,
+};
+
+/* Line numbers in a pattern are relative: the first active lane's line has this number. */
+#define PATTERN_FIRST_LINE (UINT64_C(1) << 32)
+
+struct pattern {
+    int32_t deltas[WARP_SIZE]; /* from the first active lane's address; 0 for inactive lanes */
+    uint64_t key;
+
+    int32_t lowest, highest;
+    bool is_aligned;     /* if not, the rest is not set */
+    bool is_uniform;     /* one address */
+    bool is_consecutive; /* all 32 lanes, without gaps */
+    uint8_t passes, conflicts;
+    struct transactions transactions;
+} __attribute__((aligned(64)));
+
+enum { PATTERN_CACHE_BITS = 9 };
+
+/* A zeroed cache is empty. It serves one configuration. */
+struct pattern_cache {
+    struct pattern patterns[1 << PATTERN_CACHE_BITS];
+};
+
+/* `phase` is the first active lane's offset in its line, or for shared memory in its word or wider element.
+ */
+static inline uint64_t pattern_key(enum pattern_use use, uint32_t bytes, uint32_t phase, uint32_t mask)
+{
+    return (uint64_t)use << 48 | (uint64_t)bytes << 40 | (uint64_t)phase << 32 | mask;
+}
+
+/* Fills in what follows from `deltas` and `key`. */
+void pattern_analyse(struct pattern *pattern, const struct gpu_config *config);

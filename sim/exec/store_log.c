@@ -1,0 +1,122 @@
+#include "sim/exec/store_log.h"
+
+enum { FIRST_TABLE_SIZE = 256, LINES_TOGETHER = 32 };
+
+static const uint8_t *line_of(const uint8_t *host)
+{
+    return host - (uintptr_t)host % LINE_BYTES;
+}
+
+/* The place in the table that holds the line's newest entry, or the free one where it belongs. */
+static uint32_t *find(const struct store_log *log, const uint8_t *line)
+{
+    uint64_t place = (uintptr_t)line * 0x9E3779B97F4A7C15U >> 40;
+    for (;; place++) {
+        uint32_t *link = &log->newest[place & (log->table_size - 1)];
+        if (!*link || log->entries.items[*link - 1].line == line)
+            return link;
+    }
+}
+
+static void grow_table(struct store_log *log)
+{
+    free(log->newest);
+    log->table_size = MAX(FIRST_TABLE_SIZE, 2 * log->table_size);
+    log->newest = alloc_zeroed(log->table_size, sizeof *log->newest);
+    for (uint32_t i = 0; i < log->entries.count; i++)
+        *find(log, log->entries.items[i].line) = i + 1;
+}
+
+static uint32_t *find_with_room(struct store_log *log, const struct allocation *allocation, uint64_t offset)
+{
+    if (3 * log->entries.count >= log->table_size)
+        grow_table(log);
+    return find(log, line_of(allocation->host + offset));
+}
+
+static struct log_entry *append(struct store_log *log, uint32_t *newest, const struct allocation *allocation,
+                                uint64_t offset, uint64_t cycle)
+{
+    /* The commit sorts by cycle, and must keep the SM's own order. */
+    log->last_cycle = MAX(log->last_cycle, cycle);
+    log->filter |= store_log_filter_bit(allocation);
+    LIST_PUSH(&log->entries, (struct log_entry){
+                                 .line = allocation->host + offset / LINE_BYTES * LINE_BYTES,
+                                 .cycle = log->last_cycle,
+                                 .older = *newest,
+                             });
+    uint32_t link = *newest = log->entries.count;
+
+    uint64_t group = (allocation->physical + offset) / LINE_BYTES / LINES_TOGETHER;
+    uint32_t partition = (uint32_t)(group * 0x9E3779B97F4A7C15U >> 32) % COMMIT_PARTITIONS;
+    uint32_t last = log->last_in_partition[partition];
+    *(last ? &log->entries.items[last - 1].next_in_partition : &log->first_in_partition[partition]) = link;
+    log->last_in_partition[partition] = link;
+    return &LIST_LAST(&log->entries);
+}
+
+struct log_entry *store_log_open(struct store_log *log, const struct allocation *allocation, uint64_t offset,
+                                 uint64_t cycle)
+{
+    uint32_t *newest = find_with_room(log, allocation, offset);
+    if (*newest && !log->entries.items[*newest - 1].atomic_lanes)
+        return &log->entries.items[*newest - 1];
+    struct log_entry *entry = append(log, newest, allocation, offset, cycle);
+    LIST_RESERVE(&log->lines, 1);
+    entry->payload = log->lines.count++;
+    return entry;
+}
+
+struct log_entry *store_log_add_atomic(struct store_log *log, const struct allocation *allocation,
+                                       uint64_t offset, uint64_t cycle)
+{
+    struct log_entry *entry = append(log, find_with_room(log, allocation, offset), allocation, offset, cycle);
+    entry->payload = log->atomics.count - 1;
+    return entry;
+}
+
+bool store_log_has_line(const struct store_log *log, const uint8_t *host)
+{
+    return log->entries.count && *find(log, line_of(host));
+}
+
+bool store_log_read(const struct store_log *log, const uint8_t *host, uint32_t count, uint8_t *data)
+{
+    memcpy(data, host, count);
+    uint32_t offset = (uintptr_t)host % LINE_BYTES;
+    byte_mask wanted = bytes_at(offset, count);
+    bool is_settled = true;
+    for (uint32_t link = log->entries.count ? *find(log, host - offset) : 0; link && wanted;) {
+        const struct log_entry *entry = &log->entries.items[link - 1];
+        uint32_t found = (uint32_t)((entry->touched & wanted) >> offset);
+        if (entry->atomic_lanes) {
+            is_settled &= !found;
+        } else {
+            const uint8_t *stored = log->lines.items[entry->payload].bytes + offset;
+            for (; found; found &= found - 1)
+                data[lowest_bit(found)] = stored[lowest_bit(found)];
+            wanted &= ~entry->touched;
+        }
+        link = entry->older;
+    }
+    return is_settled;
+}
+
+void store_log_clear(struct store_log *log)
+{
+    if (!log->entries.count)
+        return;
+    log->filter = 0;
+    log->entries.count = log->lines.count = log->atomics.count = 0;
+    memset(log->newest, 0, log->table_size * sizeof *log->newest);
+    memset(log->first_in_partition, 0, sizeof log->first_in_partition);
+    memset(log->last_in_partition, 0, sizeof log->last_in_partition);
+}
+
+void store_log_free(struct store_log *log)
+{
+    LIST_FREE(&log->entries);
+    LIST_FREE(&log->lines);
+    LIST_FREE(&log->atomics);
+    free(log->newest);
+}

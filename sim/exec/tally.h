@@ -1,0 +1,86 @@
+/* Counts an access and describes it in the warp's trail. The quick and the general path share this. */
+#pragma once
+
+#include "sim/exec/banks.h"
+#include "sim/exec/coalescer.h"
+#include "sim/exec/sm.h"
+
+/* Starts the op's one trail_access. The tallies below add to it. */
+ALWAYS_INLINE void tally_begin(struct warp *warp, const struct op *op, uint32_t mask, enum space space)
+{
+    const struct launch *launch = warp->sm->launch;
+    if (launch->is_timed)
+        LIST_PUSH(&warp->trail.accesses, (struct trail_access){(uint32_t)(op - launch->program->ops.items),
+                                                               mask, .space = (uint8_t)space});
+}
+
+/* `shift` is added to each line's number. */
+ALWAYS_INLINE void tally_lines(struct warp *warp, const struct transactions *transactions, uint64_t shift)
+{
+    if (!warp->sm->launch->is_timed)
+        return;
+    struct trail *trail = &warp->trail;
+    LIST_RESERVE(&trail->lines, transactions->line_count);
+    for (uint32_t i = 0; i < transactions->line_count; i++) {
+        struct trail_line line = transactions->lines[i];
+        line.number += shift;
+        trail->lines.items[trail->lines.count + i] = line;
+    }
+    trail->lines.count += transactions->line_count;
+    LIST_LAST(&trail->accesses).line_count += (uint16_t)transactions->line_count;
+}
+
+ALWAYS_INLINE void tally_passes(struct warp *warp, uint32_t passes)
+{
+    if (warp->sm->launch->is_timed)
+        LIST_LAST(&warp->trail.accesses).passes = (uint8_t)passes;
+}
+
+ALWAYS_INLINE void tally_global(struct warp *warp, enum access_kind kind,
+                                const struct transactions *transactions, uint64_t shift)
+{
+    uint64_t *counters = warp->sm->counters;
+    if (kind == ACCESS_LOAD) {
+        counters[COUNTER_GLOBAL_LOAD_REQUESTS]++;
+        counters[COUNTER_GLOBAL_LOAD_SECTORS] += transactions->sectors;
+        counters[COUNTER_GLOBAL_LOAD_BYTES] += transactions->used_bytes;
+    } else if (kind == ACCESS_STORE) {
+        counters[COUNTER_GLOBAL_STORE_REQUESTS]++;
+        counters[COUNTER_GLOBAL_STORE_SECTORS] += transactions->sectors;
+        counters[COUNTER_GLOBAL_STORE_BYTES] += transactions->used_bytes;
+    } else {
+        counters[COUNTER_GLOBAL_ATOMIC_REQUESTS]++;
+        counters[COUNTER_GLOBAL_ATOMIC_SECTORS] += transactions->sectors;
+    }
+    tally_lines(warp, transactions, shift);
+}
+
+ALWAYS_INLINE void tally_shared(struct warp *warp, enum access_kind kind, uint32_t passes, uint32_t conflicts)
+{
+    uint64_t *counters = warp->sm->counters;
+    if (kind == ACCESS_ATOMIC) {
+        counters[COUNTER_SHARED_ATOMIC_REQUESTS]++;
+    } else {
+        counters[kind == ACCESS_LOAD ? COUNTER_SHARED_LOAD_REQUESTS : COUNTER_SHARED_STORE_REQUESTS]++;
+        counters[kind == ACCESS_LOAD ? COUNTER_SHARED_LOAD_WAVEFRONTS : COUNTER_SHARED_STORE_WAVEFRONTS] +=
+            passes;
+        counters[COUNTER_SHARED_BANK_CONFLICTS] += conflicts;
+    }
+    tally_passes(warp, passes);
+}
+
+ALWAYS_INLINE void tally_constant(struct warp *warp, uint32_t passes, const struct transactions *transactions,
+                                  uint64_t shift)
+{
+    warp->sm->counters[COUNTER_CONSTANT_REQUESTS]++;
+    warp->sm->counters[COUNTER_CONSTANT_PASSES] += passes;
+    tally_passes(warp, passes);
+    tally_lines(warp, transactions, shift);
+}
+
+/* Only Fermi's coalescer cares. */
+static inline bool goes_through_l1(const struct instruction *instruction, enum access_kind kind)
+{
+    return kind == ACCESS_LOAD && instruction->cache != CACHE_CG && instruction->cache != CACHE_CV &&
+           instruction->order <= ORDER_WEAK;
+}

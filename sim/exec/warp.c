@@ -1,0 +1,252 @@
+/* Advances a warp: executes the ops of a run, then follows its end. */
+#include "sim/exec/warp.h"
+
+#include "sim/exec/barrier.h"
+#include "sim/exec/call.h"
+#include "sim/exec/divergence.h"
+#include "sim/exec/fault.h"
+#include "sim/exec/lanes.h"
+#include "sim/exec/local_memory.h"
+#include "sim/exec/progress.h"
+#include "sim/exec/record.h"
+#include "sim/exec/tally.h"
+
+static void prepare_sources(struct warp *warp, const struct op *op)
+{
+    struct sm *sm = warp->sm;
+    const struct program *program = sm->launch->program;
+    for (unsigned i = 0; i < op->source_count; i++) {
+        const struct operand *operand = &op->instruction->operands[op->instruction->dest_count + i];
+        uint64_t value;
+        if (operand->kind == OPERAND_SPECIAL && special_is_clock(operand->special)) {
+            value = launch_clock(sm->launch, operand->special, sm->cycle);
+            sm->has_progressed = true;
+        } else if (operand->kind == OPERAND_VARIABLE && (op->source[i] & STORAGE_MASK) != STORAGE_CONSTANTS) {
+            struct local_place place = local_place_of_variable(warp, operand->variable, warp->path.level);
+            value = program_address(program, op->instruction, operand) +
+                    (uint64_t)place.level * place.placement->level_stride;
+        } else {
+            continue;
+        }
+        fill_lanes(slot_lanes(warp, op->source[i]), value, op->wide_sources >> i & 1);
+    }
+}
+
+static void execute_flagged(struct warp *warp, const struct op *op, uint32_t active)
+{
+    uint32_t mask = guarded_lanes(warp, op, active);
+    if (!mask) {
+        if (op->flags & OP_ACCESSES)
+            tally_begin(warp, op, 0, op->instruction->space);
+        return;
+    }
+    if (op->flags & OP_PREPARED)
+        prepare_sources(warp, op);
+    if (op->flags & OP_POLLS) {
+        warp->watch.has_polled = true;
+        warp->watch.poll = op;
+    }
+    op->run(warp, op, mask);
+}
+
+/* Whether the op did not complete: it faulted, or must be tried again after the commit. */
+static bool was_interrupted(const struct warp *warp)
+{
+    return warp->state == WARP_FAULTED || warp->resume_op;
+}
+
+/* Returns false if an op was interrupted. */
+ALWAYS_INLINE bool execute_ops(struct warp *warp, const struct op *op, const struct op *end)
+{
+    uint32_t active = warp->path.mask;
+    if (UNLIKELY(warp->resume_op)) {
+        op = warp->resume_op;
+        execute_flagged(warp, op++, active);
+        warp->resume_op = NULL;
+        if (warp->state == WARP_FAULTED)
+            return false;
+    }
+    for (; op < end; op++) {
+        if (UNLIKELY(op->flags & (OP_GUARDED | OP_PREPARED | OP_POLLS)))
+            execute_flagged(warp, op, active);
+        else
+            op->run(warp, op, active);
+        if (UNLIKELY(warp->state != WARP_READY) && was_interrupted(warp))
+            return false;
+    }
+    return true;
+}
+
+/* Moves the whole path to another run of its function. `from` is the last op that it executed. */
+ALWAYS_INLINE void go_to(struct warp *warp, const struct run *runs, uint32_t target, const struct op *from)
+{
+    bool loops_back = target <= warp->path.run;
+    warp->path.run = target;
+    warp->path.loops_back = loops_back;
+    if (loops_back && UNLIKELY(warp->watch.has_polled || warp->sm->probe_trips) && watch_trip(warp, from))
+        return;
+    if (warp->parked.count && (loops_back || (runs[target].flags & RUN_REJOINS)))
+        warp->sm->launch->divergence->arrive(warp);
+}
+
+static void split(struct warp *warp, struct path *sides, unsigned count, const struct run *run)
+{
+    warp->sm->counters[COUNTER_DIVERGENT_BRANCHES]++;
+    warp->sm->launch->divergence->split(warp, sides, count, run->rejoin);
+}
+
+ALWAYS_INLINE void branch(struct warp *warp, const struct run *runs, const struct run *run,
+                          const struct op *op)
+{
+    uint32_t active = warp->path.mask, taken = guarded_lanes(warp, op, active);
+    warp->sm->counters[COUNTER_BRANCHES] += op->flags & OP_GUARDED;
+    if (!taken || taken == active || run->target == run->next) {
+        go_to(warp, runs, taken ? run->target : run->next, op);
+        return;
+    }
+    struct path sides[] = {path_moved(warp->path, run->next, active & ~taken),
+                           path_moved(warp->path, run->target, taken)};
+    split(warp, sides, 2, run);
+}
+
+static void branch_by_index(struct warp *warp, const struct run *runs, const struct run *run,
+                            const struct op *op)
+{
+    const struct instruction *instruction = op->instruction;
+    uint32_t taken = guarded_lanes(warp, op, warp->path.mask), label_count = instruction->operand_count - 1;
+    struct path sides[WARP_SIZE];
+    unsigned count = 0;
+    FOR_ACTIVE_LANES (lane, warp->path.mask) {
+        uint32_t target = run->next, index = (uint32_t)source_value(warp, op, 0, lane);
+        if (taken & lane_bits[lane]) {
+            if (index >= label_count) {
+                warp_fault(warp, op, lane, "out-of-bounds", "jumps to entry %u of a list of %u labels", index,
+                           label_count);
+                return;
+            }
+            target = routine_run_at_label(run->routine, instruction->operands[1 + index].label);
+        }
+        unsigned side = 0;
+        while (side < count && sides[side].run != target)
+            side++;
+        if (side == count)
+            sides[count++] = path_moved(warp->path, target, 0);
+        sides[side].mask |= lane_bits[lane];
+    }
+    warp->sm->counters[COUNTER_BRANCHES]++;
+    if (count == 1)
+        go_to(warp, runs, sides[0].run, op);
+    else
+        split(warp, sides, count, run);
+}
+
+static void call(struct warp *warp, const struct run *run, const struct op *op)
+{
+    struct path sides[WARP_SIZE];
+    unsigned count = call_functions(warp, run, op, sides);
+    if (count > 1) {
+        split(warp, sides, count, run);
+    } else if (count) {
+        warp_enter_path(warp, sides[0]);
+        if (warp->parked.count)
+            warp->sm->launch->divergence->arrive(warp);
+    }
+}
+
+static void leave_function(struct warp *warp, const struct run *run)
+{
+    warp_enter_path(warp, return_to_caller(warp, run->routine));
+    if (warp->parked.count)
+        warp->sm->launch->divergence->arrive(warp);
+}
+
+static void exit_lanes(struct warp *warp, const struct run *runs, const struct run *run, const struct op *op)
+{
+    uint32_t lanes = run->op_count ? guarded_lanes(warp, op, warp->path.mask) : warp->path.mask;
+    warp->live &= ~lanes;
+    warp->path.mask &= ~lanes;
+    if (!warp->live) {
+        warp->parked.count = 0;
+        warp->state = WARP_OUT_OF_PATHS;
+        sm_take_frame(warp);
+        return;
+    }
+    bool goes_on = warp->path.mask;
+    if (lanes)
+        warp->sm->launch->divergence->after_exit(warp);
+    if (goes_on)
+        go_to(warp, runs, run->next, op);
+}
+
+/* Before the path's run can start, lanes may have to meet, or the results of atomics arrive. */
+static void clear_the_way(struct warp *warp, const struct run *runs)
+{
+    while (warp->state == WARP_READY) {
+        unsigned flags = runs[warp->path.run].flags;
+        if ((flags & RUN_AWAITS_ATOMICS) && warp->has_pending_results)
+            warp_await_commit(warp);
+        else if (!(flags & RUN_MEETS) || !warp->parked.count || warp->sm->launch->divergence->meet(warp))
+            return;
+    }
+}
+
+ALWAYS_INLINE void execute_run(struct warp *warp, const struct program *program, const struct run *run)
+{
+    const struct run *runs = program->runs.items;
+    const struct op *first = program->ops.items + run->first_op, *control = first + run->body_count;
+    if (!execute_ops(warp, first, control))
+        return;
+    record_run(warp, run);
+    if (run->end == END_BRANCH) {
+        branch(warp, runs, run, control);
+    } else if (run->end == END_NEXT) {
+        if (!(run->flags & RUN_BARRIER) || !barrier_reach(warp, first))
+            go_to(warp, runs, run->next, control - 1);
+    } else if (run->end == END_EXIT) {
+        exit_lanes(warp, runs, run, control);
+    } else if (run->end == END_CALL) {
+        call(warp, run, control);
+    } else if (run->end == END_RETURN) {
+        leave_function(warp, run);
+    } else {
+        branch_by_index(warp, runs, run, control);
+    }
+    if (warp->state == WARP_READY && UNLIKELY(runs[warp->path.run].flags & (RUN_AWAITS_ATOMICS | RUN_MEETS)))
+        clear_the_way(warp, runs);
+}
+
+/* Executes at least one run, unless it has one of the `stop_flags`. */
+static void advance(struct warp *warp, int64_t instructions, unsigned stop_flags)
+{
+    const struct program *program = warp->sm->launch->program;
+    if (!warp->storage[STORAGE_REGISTERS])
+        sm_give_frame(warp);
+    warp->is_spinning = false;
+    if (warp->parked.count && !warp->resume_op)
+        clear_the_way(warp, program->runs.items);
+    while (warp->state == WARP_READY) {
+        const struct run *run = &program->runs.items[warp->path.run];
+        if (run->flags & stop_flags)
+            return;
+        execute_run(warp, program, run);
+        instructions -= run->op_count;
+        if (instructions <= 0 || warp->is_spinning)
+            return;
+    }
+}
+
+void warp_run_ahead(struct warp *warp, uint32_t instructions)
+{
+    if (warp->state == WARP_READY)
+        advance(warp, instructions, RUN_AT_ISSUE);
+}
+
+void warp_run_freely(struct warp *warp, uint32_t instructions)
+{
+    advance(warp, instructions, 0);
+}
+
+void warp_step(struct warp *warp)
+{
+    advance(warp, 0, 0);
+}
