@@ -29,7 +29,6 @@ simt_run = executable(
   'run/settings.c',
   link_with: tool_support,
   dependencies: simt,
-  build_by_default: false,
 )
 
 simt_as = executable('simt-as', 'as/main.c', link_with: tool_support, dependencies: simt, install: true)

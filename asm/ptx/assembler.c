@@ -30,7 +30,7 @@ bool error_unknown_directive(struct parser *parser)
     if (spelling.best && strcmp(spelling.best, spelling.word) == 0)
         return error_at(parser, &parser->token, "'%s' cannot stand here", spelling.word);
     return error_at(parser, &parser->token, "unknown directive '%.*s'%s", TOKEN_TEXT(parser->token),
-                    suggestion(parser, &spelling));
+                    ptx_suggestion(parser, &spelling));
 }
 
 /* '.version' NUMBER */

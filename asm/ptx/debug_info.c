@@ -39,7 +39,7 @@ bool parse_file(struct parser *parser)
     if (parser->token.kind == TOKEN_STRING && parse_path(parser, &name))
         file.name = name[0] == '/' ? name : arena_format(parser->arena, "%s/%s", file.name, name);
     while (accept(parser, ','))
-        if (!parse_count(parser, "a file's time or size", UINT64_MAX, &ignored))
+        if (!ptx_parse_count(parser, "a file's time or size", UINT64_MAX, &ignored))
             return false;
     ARENA_PUSH(parser->arena, &parser->module->files, file);
     return true;

@@ -293,7 +293,7 @@ bool parse_integer(struct parser *parser, uint64_t *value)
     return parse_constant_as(parser, TYPE_U64, value);
 }
 
-bool parse_count(struct parser *parser, const char *what, uint64_t limit, uint64_t *value)
+bool ptx_parse_count(struct parser *parser, const char *what, uint64_t limit, uint64_t *value)
 {
     struct constant literal = {0};
     if (!parse_literal(parser, what, &literal))
@@ -307,7 +307,7 @@ bool parse_count(struct parser *parser, const char *what, uint64_t limit, uint64
 bool parse_count32(struct parser *parser, const char *what, uint32_t *value)
 {
     uint64_t wide = 0;
-    bool ok = parse_count(parser, what, UINT32_MAX, &wide);
+    bool ok = ptx_parse_count(parser, what, UINT32_MAX, &wide);
     *value = (uint32_t)wide;
     return ok;
 }

@@ -54,7 +54,7 @@ static bool parse_relocation(struct parser *parser, struct relocation *relocatio
 static bool parse_mask(struct parser *parser, uint32_t *shift_bytes)
 {
     uint64_t mask = 0;
-    if (!parse_count(parser, "a mask", UINT64_MAX, &mask))
+    if (!ptx_parse_count(parser, "a mask", UINT64_MAX, &mask))
         return false;
     *shift_bytes = mask ? lowest_bit(mask) / 8 : 0;
     if (mask != (uint64_t)0xFF << 8 * *shift_bytes)

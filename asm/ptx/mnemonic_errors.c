@@ -23,7 +23,7 @@ void report_unknown_opcode(struct parser *parser, const struct mnemonic_words *w
         if (strcmp(spelling.word, foreign_names[i].written) == 0)
             spelling.best = foreign_names[i].meant;
     error_at(parser, &words->place, "unknown instruction '%s'%s", spelling.word,
-             suggestion(parser, &spelling));
+             ptx_suggestion(parser, &spelling));
 }
 
 /* The place of a word inside the mnemonic, if that was written without spaces. */
@@ -119,7 +119,7 @@ static bool report_if_unknown(struct parser *parser, const struct mnemonic_words
             return false;
     struct token place = place_of(words, modifier);
     error_at(parser, &place, "'%s' has no modifier or type '%s'%s", words->stem, spelling.word,
-             suggestion(parser, &spelling));
+             ptx_suggestion(parser, &spelling));
     return true;
 }
 

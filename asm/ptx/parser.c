@@ -50,7 +50,7 @@ bool error_expected(struct parser *parser, const char *what)
     return error_at(parser, found, "expected %s, found '%.*s'", what, TOKEN_TEXT(*found));
 }
 
-const char *suggestion(struct parser *parser, const struct spelling *spelling)
+const char *ptx_suggestion(struct parser *parser, const struct spelling *spelling)
 {
     return spelling->best ? arena_format(&parser->scratch, "; did you mean '%s'?", spelling->best) : "";
 }

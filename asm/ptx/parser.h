@@ -68,7 +68,7 @@ bool error_at(struct parser *parser, const struct token *token, const char *form
 /* "expected WHAT, found ..." */
 bool error_expected(struct parser *parser, const char *what);
 /* Adds "; did you mean ...?" to a message, if there is a candidate. */
-const char *suggestion(struct parser *parser, const struct spelling *spelling);
+const char *ptx_suggestion(struct parser *parser, const struct spelling *spelling);
 bool expect(struct parser *parser, char sign);
 bool expect_name(struct parser *parser, const char *what, struct token *name);
 bool enter_nesting(struct parser *parser);
@@ -90,7 +90,7 @@ bool starts_constant(const struct token *token);
 bool parse_constant(struct parser *parser, struct constant *value);
 bool parse_integer(struct parser *parser, uint64_t *value);
 /* One literal, at most `limit`. */
-bool parse_count(struct parser *parser, const char *what, uint64_t limit, uint64_t *value);
+bool ptx_parse_count(struct parser *parser, const char *what, uint64_t limit, uint64_t *value);
 bool parse_count32(struct parser *parser, const char *what, uint32_t *value);
 /* An optional `+ 4` or `- 4`. */
 bool parse_offset(struct parser *parser, int64_t *offset);

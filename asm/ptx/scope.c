@@ -129,7 +129,7 @@ bool error_undeclared(struct parser *parser, const struct token *name)
                         "'%.*s' is not declared; a register needs a line such as '.reg .b32 %.*s;'",
                         TOKEN_TEXT(*name), TOKEN_TEXT(*name));
     return error_at(parser, name, "'%.*s' is not declared%s", TOKEN_TEXT(*name),
-                    suggestion(parser, &spelling));
+                    ptx_suggestion(parser, &spelling));
 }
 
 void report_undefined_labels(struct parser *parser)
@@ -143,7 +143,7 @@ void report_undefined_labels(struct parser *parser)
             error_at(parser, name, "the label '%s' is inside another block", spelling.best);
         else
             error_at(parser, name, "there is no label '%.*s'%s", TOKEN_TEXT(*name),
-                     suggestion(parser, &spelling));
+                     ptx_suggestion(parser, &spelling));
     }
     parser->label_uses.count = 0;
 }

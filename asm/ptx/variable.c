@@ -64,7 +64,7 @@ static bool error_unknown_type(struct parser *parser)
     for (enum ptx_type type = TYPE_PRED; type < TYPE_COUNT; type++)
         spelling_consider(&spelling, arena_format(&parser->scratch, ".%s", type_infos[type].spelling));
     return error_at(parser, &parser->token, "unknown type '%.*s'%s", TOKEN_TEXT(parser->token),
-                    suggestion(parser, &spelling));
+                    ptx_suggestion(parser, &spelling));
 }
 
 static bool parse_qualifier(struct parser *parser, struct declaration *declaration)
