@@ -41,8 +41,9 @@ simt_library = static_library(
   include_directories: root_include,
   dependencies: system_libraries,
 )
+# Linking it whole turns two functions of one name into an error, instead of a silent choice.
 simt = declare_dependency(
-  link_with: simt_library,
+  link_whole: simt_library,
   include_directories: root_include,
   dependencies: system_libraries,
 )

@@ -35,7 +35,7 @@ struct stacked_total stack_frames(const struct loader *loader, const uint64_t *s
 bool place_variables(struct loader *loader);
 
 /* registers.c: gives each virtual register a slot. */
-bool assign_registers(struct loader *loader);
+bool assign_slots(struct loader *loader);
 enum slot_class slot_class_of(enum ptx_type type);
 uint32_t slot_bytes(enum slot_class class);
 

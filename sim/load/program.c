@@ -17,7 +17,7 @@ struct program *program_load(const struct image *image, const struct function *k
     };
 
     bool is_loaded =
-        find_routines(&loader) && place_variables(&loader) && assign_registers(&loader) && build_ops(&loader);
+        find_routines(&loader) && place_variables(&loader) && assign_slots(&loader) && build_ops(&loader);
     if (is_loaded) {
         build_runs(&loader);
         LIST_FOR_EACH (routine, &program->routines)

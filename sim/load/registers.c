@@ -198,7 +198,7 @@ static bool lay_out_class(struct loader *loader, enum slot_class class, struct l
     return true;
 }
 
-bool assign_registers(struct loader *loader)
+bool assign_slots(struct loader *loader)
 {
     struct program *program = loader->program;
     uint32_t routine_count = program->routines.count;

@@ -65,7 +65,7 @@ static bool is_needed(struct node *node)
     return is_root(node);
 }
 
-void remove_dead_code(struct code *code)
+void remove_dead_operations(struct code *code)
 {
     mark_live_values(code);
     FOR_EACH_BLOCK (block, code) {

@@ -7,7 +7,7 @@
 void lower(struct code *code);
 /* Forwards copies, folds constants and offsets, and shares common subexpressions. */
 void simplify(struct code *code);
-void remove_dead_code(struct code *code);
+void remove_dead_operations(struct code *code);
 /* Combines pairs of nodes into the machine's compound instructions. */
 void fuse(struct code *code);
 /* Finds the values that vary between lanes, and the blocks that only some lanes run. */
@@ -22,7 +22,7 @@ void merge_shared_accesses(struct code *code);
 void expand_sequences(struct code *code);
 /* Moves work to the uniform datapath, and loads the constants that cannot be operands. */
 void place_operands(struct code *code);
-void hoist_invariants(struct code *code);
+void hoist_invariant_operations(struct code *code);
 /* Adds what the hardware needs around the program's own work: the prologue, reconvergence and exits. */
 void add_control(struct code *code);
 /* assignments.c: gives each assignment a value made in its own block; later, turns it into a node. */

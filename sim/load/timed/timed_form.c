@@ -9,9 +9,9 @@ enum { ASSUMED_THREADS = 128 };
 static void clean_up(struct code *code)
 {
     simplify(code);
-    remove_dead_code(code);
+    remove_dead_operations(code);
     fuse(code);
-    remove_dead_code(code);
+    remove_dead_operations(code);
 }
 
 static void optimise(struct code *code)
@@ -30,7 +30,7 @@ static void optimise(struct code *code)
     localise_assignments(code);
     expand_sequences(code);
     place_operands(code);
-    hoist_invariants(code);
+    hoist_invariant_operations(code);
     add_control(code);
     lower_assignments(code);
 }
