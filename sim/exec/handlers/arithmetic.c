@@ -3,7 +3,7 @@
 
 #include "sim/exec/handlers/lanewise.h"
 
-static const struct vector_form *const tables[] = {
+const struct vector_form *const IN_BUILD(form_tables)[FORM_TABLE_COUNT] = {
     IN_BUILD(integer_forms), IN_BUILD(bit_forms),         IN_BUILD(float_forms), IN_BUILD(compare_forms),
     IN_BUILD(convert_forms), IN_BUILD(approximate_forms), IN_BUILD(half_forms),
 };
@@ -36,8 +36,8 @@ op_handler *IN_BUILD(arithmetic_handler)(const struct op *op)
         return NULL;
     if (has_oversized_register(op))
         return scalar_execute;
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        for (const struct vector_form *form = tables[i]; form->run; form++)
+    for (size_t i = 0; i < FORM_TABLE_COUNT; i++)
+        for (const struct vector_form *form = IN_BUILD(form_tables)[i]; form->run; form++)
             if (form_matches(form, op))
                 return form->run;
     return scalar_execute;

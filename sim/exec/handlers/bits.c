@@ -27,6 +27,16 @@ ALWAYS_INLINE uint32_t reverse_bits(uint32_t a)
     return __builtin_bswap32(a);
 }
 
+/* Without the usual multiplication, which compilers turn into an instruction that has no vector form. */
+ALWAYS_INLINE uint32_t population(uint32_t a)
+{
+    a -= a >> 1 & 0x55555555;
+    a = (a & 0x33333333) + (a >> 2 & 0x33333333);
+    a = (a + (a >> 4)) & 0x0F0F0F0F;
+    a += a >> 8;
+    return (a + (a >> 16)) & 0x3F;
+}
+
 /* Sets every bit below the highest one. */
 ALWAYS_INLINE uint32_t smear(uint32_t a)
 {
@@ -76,10 +86,10 @@ BINARY(shr_s64, int64_t, int64_t, uint32_t, a >> MIN(b, 63))
 TERNARY(shf_left_wrap, uint32_t, uint32_t, uint32_t, b << (c & 31) | a >> 1 >> (~c & 31))
 TERNARY(shf_right_wrap, uint32_t, uint32_t, uint32_t, a >> (c & 31) | b << 1 << (~c & 31))
 
-UNARY(popc_32, uint32_t, uint32_t, count_bits(a))
-UNARY(popc_64, uint32_t, uint64_t, count_bits((uint32_t)a) + count_bits((uint32_t)(a >> 32)))
-UNARY(clz_32, uint32_t, uint32_t, count_bits(~smear(a)))
-UNARY(bfind_shift_u32, uint32_t, uint32_t, count_bits(~smear(a)) | -(uint32_t)(a == 0))
+UNARY(popc_32, uint32_t, uint32_t, population(a))
+UNARY(popc_64, uint32_t, uint64_t, population((uint32_t)a) + population((uint32_t)(a >> 32)))
+UNARY(clz_32, uint32_t, uint32_t, population(~smear(a)))
+UNARY(bfind_shift_u32, uint32_t, uint32_t, population(~smear(a)) | -(uint32_t)(a == 0))
 UNARY(brev_32, uint32_t, uint32_t, reverse_bits(a))
 TERNARY(bfe_u32, uint32_t, uint32_t, uint32_t, shift_right(a, b & 0xFF) & ~shift_left(~0U, c & 0xFF))
 TERNARY(prmt, uint32_t, uint32_t, uint32_t,

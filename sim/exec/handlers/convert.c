@@ -23,7 +23,7 @@ ALWAYS_INLINE int32_t s32_from_f64(double a)
 }
 
 #define ROUND_F32(name, function) UNARY(name, float, float, canonical(function(a)))
-#define ROUND_F64(name, function) LANEWISE(name, double, double, double, double, 1, is_nan, function(a))
+#define ROUND_F64(name, function) LANEWISE(name, double, double, double, double, 1, has_nan_f64, function(a))
 
 // clang-format off
 UNARY(copy_32, uint32_t, uint32_t, a)
@@ -55,8 +55,8 @@ UNARY(f32_to_floor_s32, int32_t, float, s32_from_f32(__builtin_floorf(a)))
 UNARY(f64_to_s32, int32_t, double, s32_from_f64(a))
 UNARY(f64_to_nearest_s32, int32_t, double, s32_from_f64(__builtin_rint(a)))
 
-LANEWISE(f32_to_f64, double, float, float, float, 1, is_nan, a)
-LANEWISE(f64_to_f32, float, double, double, double, 1, is_nan, a)
+LANEWISE(f32_to_f64, double, float, float, float, 1, has_nan_f64, a)
+LANEWISE(f64_to_f32, float, double, double, double, 1, has_nan_f32, a)
 UNARY(saturate_f32, float, float, saturate(a))
 UNARY(saturate_ftz, float, float, saturate(flush(a)))
 ROUND_F32(nearest_f32, __builtin_rintf)

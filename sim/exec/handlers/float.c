@@ -43,11 +43,11 @@ ALWAYS_INLINE float fused_down(float a, float b, float c)
         return canonical(expression);                                                      \
     }                                                                                      \
     LANEWISE(name##_f32, float, float, float, float, count, NEVER, name##_single(a, b, c)) \
-    LANEWISE(name##_ftz, float, float, float, float, count, is_smallest_normal,            \
+    LANEWISE(name##_ftz, float, float, float, float, count, has_smallest_normal,           \
              flush(name##_single(flush(a), flush(b), flush(c))))
 
 #define DOUBLE(name, count, expression) \
-    LANEWISE(name##_f64, double, double, double, double, count, is_nan, expression)
+    LANEWISE(name##_f64, double, double, double, double, count, has_nan_f64, expression)
 
 // clang-format off
 SINGLE(add, 2, x + y)

@@ -27,6 +27,9 @@ extern const struct vector_form IN_BUILD(integer_forms)[], IN_BUILD(bit_forms)[]
     IN_BUILD(compare_forms)[], IN_BUILD(convert_forms)[], IN_BUILD(approximate_forms)[],
     IN_BUILD(half_forms)[];
 
+enum { FORM_TABLE_COUNT = 7 };
+extern const struct vector_form *const IN_BUILD(form_tables)[FORM_TABLE_COUNT];
+
 #define FORM(handler, name, ...)                                  \
     {                                                             \
         .run = handler, .opcode = OP_##name, .types = __VA_ARGS__ \
@@ -47,9 +50,34 @@ ALWAYS_INLINE void write_lanes(struct warp *warp, slot where, const void *values
     FOR_EACH_LANE (lane)             \
     bits |= lane_bits[lane] & -(uint32_t)(condition)
 
-/* Defines a handler whose sources `a`, `b` and `c` have the lane types A, B and C. If `is_hard(result)` in an
- * active lane, the scalar code executes the instruction instead. */
-#define LANEWISE(name, Result, A, B, C, count, is_hard, expression)         \
+/* Defines a test of whether `condition` holds for the value of an active lane. The first loop is the cheaper
+ * one, and nearly always settles it. */
+#define ANY_RESULT(name, Value, Bits, condition)                \
+    ALWAYS_INLINE bool name(const Value *values, uint32_t mask) \
+    {                                                           \
+        Bits any = 0;                                           \
+        FOR_EACH_LANE (lane)                                    \
+            any |= condition(values[lane]) ? ~(Bits)0 : 0;      \
+        if (LIKELY(!any))                                       \
+            return false;                                       \
+        LANES_WHERE(lanes, condition(values[lane]));            \
+        return lanes & mask;                                    \
+    }
+
+#define IS_A_NAN(value) ((value) != (value))
+#define IS_SMALLEST_NORMAL(value) (__builtin_fabsf(value) == 0x1p-126F)
+
+// clang-format off
+/* Which payload a NaN carries, where double precision is involved, is left to the scalar code. */
+ANY_RESULT(has_nan_f64, double, uint64_t, IS_A_NAN)
+ANY_RESULT(has_nan_f32, float, uint32_t, IS_A_NAN)
+/* So is a flushing instruction's smallest normal result, which may have been rounded up from below. */
+ANY_RESULT(has_smallest_normal, float, uint32_t, IS_SMALLEST_NORMAL)
+// clang-format on
+
+/* Defines a handler whose sources `a`, `b` and `c` have the lane types A, B and C. If its results
+ * `are_hard`, the scalar code executes the instruction instead. */
+#define LANEWISE(name, Result, A, B, C, count, are_hard, expression)        \
     static void name(struct warp *warp, const struct op *op, uint32_t mask) \
     {                                                                       \
         const A *first = source_lanes(warp, op, 0);                         \
@@ -62,14 +90,13 @@ ALWAYS_INLINE void write_lanes(struct warp *warp, slot where, const void *values
             UNUSED C c = third[lane];                                       \
             results[lane] = (Result)(expression);                           \
         }                                                                   \
-        LANES_WHERE(hard, is_hard(results[lane]));                          \
-        if (UNLIKELY(hard & mask))                                          \
+        if (UNLIKELY(are_hard(results, mask)))                              \
             scalar_execute(warp, op, mask);                                 \
         else                                                                \
             write_lanes(warp, op->dest[0], results, sizeof(Result), mask);  \
     }
 
-#define NEVER(result) false
+#define NEVER(results, mask) false
 #define UNARY(name, Result, A, expression) LANEWISE(name, Result, A, A, A, 1, NEVER, expression)
 #define BINARY(name, Result, A, B, expression) LANEWISE(name, Result, A, B, A, 2, NEVER, expression)
 #define TERNARY(name, Result, A, C, expression) LANEWISE(name, Result, A, A, C, 3, NEVER, expression)

@@ -37,18 +37,6 @@ ALWAYS_INLINE float saturate(float value)
     return positive < 1 ? positive : 1;
 }
 
-/* Which operand's payload a double-precision NaN carries is left to the scalar code. */
-ALWAYS_INLINE bool is_nan(double value)
-{
-    return value != value;
-}
-
-/* So is a flushing instruction's smallest normal result, which may have been rounded up from below. */
-ALWAYS_INLINE bool is_smallest_normal(float value)
-{
-    return (f32_bits(value) & ~F32_SIGN) == F32_SMALLEST_NORMAL;
-}
-
 /* x + y, with the last bit set if that is inexact, so that rounding it again to fewer bits is right. */
 ALWAYS_INLINE double sum_to_odd(double x, double y)
 {
