@@ -7,7 +7,7 @@
 #include "isa/text.h"
 
 /* Substitutions can double a name with each few characters. */
-enum { MAX_DEPTH = 64, MAX_OUTPUT_BYTES = 1 << 20 };
+enum { MAX_DEPTH = 64, MAX_GROWTH = 256 };
 
 struct strings {
     LIST(const char *) list;
@@ -17,7 +17,7 @@ struct demangler {
     const char *next;
     bool failed;
     unsigned depth;
-    size_t output_bytes;
+    size_t bytes_left;
     struct arena arena;
     struct strings substitutions, template_arguments;
     int pack_element; /* the one that a pack expansion is at, or -1 */
@@ -53,10 +53,9 @@ static PRINTF_LIKE(2) const char *join(struct demangler *demangler, const char *
     va_start(arguments, format);
     text_vformat(&text, format, arguments);
     va_end(arguments);
-    demangler->output_bytes += text.length + 1;
-    const char *joined = demangler->output_bytes > MAX_OUTPUT_BYTES
-                             ? fail(demangler)
-                             : arena_string(&demangler->arena, text.data, text.length);
+    demangler->bytes_left -= MIN(text.length + 1, demangler->bytes_left);
+    const char *joined =
+        demangler->bytes_left ? arena_string(&demangler->arena, text.data, text.length) : fail(demangler);
     text_free(&text);
     return joined;
 }
@@ -117,7 +116,7 @@ static size_t parse_number(struct demangler *demangler, unsigned base)
     static const char digits[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
     size_t number = 0;
     for (const char *digit; (digit = memchr(digits, *demangler->next, base)); demangler->next++)
-        number = MIN(number * base + (size_t)(digit - digits), MAX_OUTPUT_BYTES);
+        number = MIN(number * base + (size_t)(digit - digits), UINT32_MAX);
     return number;
 }
 
@@ -494,12 +493,30 @@ static const char *copy_to(struct arena *arena, const char *string)
     return arena_string(arena, string, strlen(string));
 }
 
+static struct demangler start_demangling(const char *name)
+{
+    return (struct demangler){.next = name + 2, .bytes_left = MAX_GROWTH * strlen(name), .pack_element = -1};
+}
+
+/* clang writes `_$_` for the dots in `kernel.name` and `kernel.name.2`. */
+static const char *clang_local_name(struct arena *arena, const char *name)
+{
+    const char *local = name;
+    for (const char *at = name; (at = strstr(at, "_$_"));) {
+        at += 3;
+        if (*at && !(*at >= '0' && *at <= '9'))
+            local = at;
+    }
+    const char *end = strstr(local, "_$_");
+    return end && end > local && local != name ? arena_string(arena, local, (size_t)(end - local)) : local;
+}
+
 const char *demangle_name(struct arena *arena, const char *name)
 {
-    const char *clang_local = strstr(name, "_$_");
+
     if (strncmp(name, "_Z", 2) != 0)
-        return clang_local && clang_local[3] ? clang_local + 3 : name;
-    struct demangler demangler = {.next = name + 2, .pack_element = -1};
+        return clang_local_name(arena, name);
+    struct demangler demangler = start_demangling(name);
     bool is_vtable = take(&demangler, "TV");
     struct name found = parse_name(&demangler, true);
     bool is_variable = !*demangler.next || *demangler.next == '_';
@@ -518,7 +535,7 @@ struct demangled_parameters demangle_parameters(struct arena *arena, const char 
     struct demangled_parameters parameters = {0};
     if (strncmp(name, "_Z", 2) != 0)
         return parameters;
-    struct demangler demangler = {.next = name + 2, .pack_element = -1};
+    struct demangler demangler = start_demangling(name);
     struct strings types = {0};
     parse_encoding(&demangler, &types);
     parameters.is_known = !demangler.failed;

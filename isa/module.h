@@ -205,6 +205,12 @@ void module_free(struct module *module);
 /* NULL if no .file has this number. */
 const char *module_file_name(const struct module *module, uint32_t number);
 
+/* The size of a parameter, a result or an argument. */
+static inline uint64_t operand_passed_bytes(const struct operand *operand)
+{
+    return operand->kind == OPERAND_VARIABLE ? operand->variable->bytes : type_bytes(operand->type);
+}
+
 /* The first compute capability that had the instruction, times 10. */
 unsigned instruction_first_capability(const struct instruction *instruction);
 

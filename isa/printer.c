@@ -71,6 +71,18 @@ static void print_operand(const struct function *function, const struct operand 
     print_offset(operand->offset, text);
 }
 
+/* ptxas wants a constant beside a .f32 register to be written as a float, also in a vector of .b32. */
+static bool is_among_floats(const struct function *function, const struct operand *operands, uint32_t count,
+                            uint32_t index)
+{
+    enum { LONGEST_VECTOR = 8 };
+    for (uint32_t i = index - MIN(index, LONGEST_VECTOR); i < MIN(count, index + LONGEST_VECTOR); i++)
+        if (operands[i].position == operands[index].position && operands[i].kind == OPERAND_REGISTER &&
+            function->registers.items[operands[i].reg].type == TYPE_F32)
+            return true;
+    return false;
+}
+
 static void print_operands(const struct function *function, const struct operand *operands, uint32_t count,
                            struct text *text)
 {
@@ -79,7 +91,11 @@ static void print_operands(const struct function *function, const struct operand
         text_add(text, punctuation & AFTER_BAR ? "|" : i ? ", " : "");
         text_add(text, punctuation & OPENS_BRACKET ? "[" : "");
         text_add(text, punctuation & OPENS_BRACE ? "{" : "");
-        print_operand(function, &operands[i], text);
+        if (operands[i].kind == OPERAND_IMMEDIATE && operands[i].type == TYPE_B32 &&
+            is_among_floats(function, operands, count, i))
+            print_constant(TYPE_F32, operands[i].bits, text);
+        else
+            print_operand(function, &operands[i], text);
         text_add(text, punctuation & CLOSES_BRACE ? "}" : "");
         text_add(text, punctuation & CLOSES_BRACKET ? "]" : "");
     }
@@ -254,24 +270,35 @@ static uint32_t count_registers(const struct operand *parameters, uint32_t count
 }
 
 /* Parameters in registers come first in the list, and the head has declared them. */
+/* By type, then so that %r9 comes before %r10. */
+static int compare_registers(const void *left, const void *right)
+{
+    const struct virtual_register *a = left, *b = right;
+    size_t a_length = strlen(a->name), b_length = strlen(b->name);
+    if (a->type != b->type)
+        return a->type < b->type ? -1 : 1;
+    return a_length == b_length ? strcmp(a->name, b->name) : a_length < b_length ? -1 : 1;
+}
+
 static void print_registers(const struct function *function, struct text *text)
 {
     enum { NAMES_PER_LINE = 10 };
     uint32_t first = count_registers(function->results.items, function->results.count) +
                      count_registers(function->parameters.items, function->parameters.count);
-    for (enum ptx_type type = TYPE_PRED; type < TYPE_COUNT; type++) {
-        unsigned printed = 0;
-        for (uint32_t i = first; i < function->registers.count; i++) {
-            if (function->registers.items[i].type != type)
-                continue;
-            if (printed++ % NAMES_PER_LINE)
-                text_add(text, ", ");
-            else
-                text_format(text, "%s    .reg .%s ", printed > 1 ? ";\n" : "", type_infos[type].spelling);
-            text_add(text, function->registers.items[i].name);
-        }
-        text_add(text, printed ? ";\n" : "");
+    uint32_t count = function->registers.count - first, on_line = 0;
+    if (!count)
+        return;
+    struct virtual_register *sorted = alloc_zeroed(count, sizeof *sorted);
+    qsort(memcpy(sorted, function->registers.items + first, count * sizeof *sorted), count, sizeof *sorted,
+          compare_registers);
+    for (uint32_t i = 0; i < count; i++) {
+        if (on_line++ == 0)
+            text_format(text, "    .reg .%s ", type_infos[sorted[i].type].spelling);
+        if (on_line == NAMES_PER_LINE || i + 1 == count || sorted[i + 1].type != sorted[i].type)
+            on_line = 0;
+        text_format(text, "%s%s", sorted[i].name, on_line ? ", " : ";\n");
     }
+    free(sorted);
 }
 
 /* The list of labels or the prototype that an instruction names. */
@@ -398,12 +425,29 @@ static bool refers_to_functions(const struct module *module)
     return false;
 }
 
+static bool refers_to_later_variables(const struct module *module)
+{
+    LIST_FOR_EACH (variable, &module->variables)
+        LIST_FOR_EACH (relocation, &(*variable)->relocations)
+            if (relocation->target.kind == OPERAND_VARIABLE &&
+                relocation->target.variable->id > (*variable)->id)
+                return true;
+    return false;
+}
+
 /* Declaring every function first lets any code or initialiser name any of them, and keeps their order. */
 static void print_declarations(const struct module *module, struct text *text)
 {
     if (refers_to_functions(module)) {
         LIST_FOR_EACH (function, &module->functions) {
             print_head(*function, text);
+            text_add(text, ";\n");
+        }
+    }
+    if (refers_to_later_variables(module)) {
+        LIST_FOR_EACH (variable, &module->variables) {
+            print_linkage(LINKAGE_EXTERN, text);
+            print_declarator(*variable, (*variable)->name, text);
             text_add(text, ";\n");
         }
     }

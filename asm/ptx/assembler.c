@@ -41,7 +41,7 @@ static bool parse_version(struct parser *parser)
 }
 
 /* '.target' NAME (',' NAME)*. `debug` goes with the sections that we drop. */
-static bool parse_target(struct parser *parser)
+bool parse_target(struct parser *parser)
 {
     struct text target = {0};
     struct token name;

@@ -328,17 +328,15 @@ bool parse_offset(struct parser *parser, int64_t *offset)
 
 static bool convert_float(struct constant value, enum ptx_type type, uint64_t *bits)
 {
-    if (type == TYPE_F64 || (type == TYPE_B64 && value.kind == CONSTANT_F64)) {
-        *bits = value.kind == CONSTANT_F64 ? value.bits : from_double(double_of(value)).bits;
-        return true;
+    *bits = value.bits;
+    if ((type == TYPE_F32 || type == TYPE_B32) && value.kind == CONSTANT_F64) {
+        float narrow = (float)double_of(value);
+        uint32_t narrow_bits;
+        memcpy(&narrow_bits, &narrow, sizeof narrow);
+        *bits = narrow_bits;
     }
-    if (type != TYPE_F32 && type != TYPE_B32)
-        return false;
-    float narrow = (float)double_of(value);
-    uint32_t narrow_bits;
-    memcpy(&narrow_bits, &narrow, sizeof narrow);
-    *bits = value.kind == CONSTANT_F32 ? value.bits : narrow_bits;
-    return true;
+    return type == TYPE_F32 || type == TYPE_F64 || type == TYPE_B32 ||
+           (type == TYPE_B64 && value.kind == CONSTANT_F64);
 }
 
 bool parse_constant_as(struct parser *parser, enum ptx_type type, uint64_t *bits)
@@ -352,6 +350,10 @@ bool parse_constant_as(struct parser *parser, enum ptx_type type, uint64_t *bits
         return error_at(parser, &first,
                         "there are no .%s constants; move the bits into a .b%u register first",
                         info->spelling, info->bits);
+    if (type == TYPE_F64 && value.kind == CONSTANT_F32)
+        warning_at(parser, &first,
+                   "as with ptxas, these 32 bits are not converted to .f64; a double starts with 0d");
+
     if (is_float(value))
         return convert_float(value, type, bits) ||
                error_at(parser, &first, "expected an integer for .%s, found a floating-point constant",

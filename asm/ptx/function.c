@@ -202,6 +202,8 @@ static bool parse_body_directive(struct parser *parser)
         return parse_pragma(parser);
     if (accept_word(parser, ".file"))
         return parse_file(parser);
+    if (accept_word(parser, ".target"))
+        return parse_target(parser);
     enum linkage linkage = accept_linkage(parser);
     return starts_declaration(&parser->token) ? parse_declaration(parser, linkage)
                                               : error_unknown_directive(parser);
@@ -271,10 +273,20 @@ static bool parse_body(struct parser *parser)
 
 /* ---- Declarations and definitions ---- */
 
+static bool have_same_sizes(const struct operand *a, const struct operand *b, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (operand_passed_bytes(&a[i]) != operand_passed_bytes(&b[i]))
+            return false;
+    return true;
+}
+
 static bool have_same_shape(const struct function *a, const struct function *b)
 {
     return a->is_kernel == b->is_kernel && a->parameters.count == b->parameters.count &&
-           a->results.count == b->results.count;
+           a->results.count == b->results.count &&
+           have_same_sizes(a->parameters.items, b->parameters.items, a->parameters.count) &&
+           have_same_sizes(a->results.items, b->results.items, a->results.count);
 }
 
 static void set_owner(const struct operand *parameter, const struct function *owner)

@@ -1,5 +1,5 @@
 /* The initial contents of .global and .const variables. */
-#include "asm/ptx/operand.h"
+#include "asm/ptx/scope.h"
 
 struct initialiser {
     struct variable *variable;
@@ -7,18 +7,10 @@ struct initialiser {
     LIST(uint8_t) bytes;
 };
 
-static bool store(struct parser *parser, struct initialiser *initialiser, uint64_t offset, uint64_t bits)
+static void append(struct initialiser *initialiser, uint64_t bits)
 {
-    unsigned size = type_bytes(initialiser->variable->type);
-    uint64_t growth = offset + size - initialiser->bytes.count;
-    if (!spend_on_expansion(parser, growth))
-        return false;
-    LIST_RESERVE(&initialiser->bytes, (uint32_t)growth);
-    memset(initialiser->bytes.items + initialiser->bytes.count, 0, growth);
-    initialiser->bytes.count += (uint32_t)growth;
-    for (unsigned i = 0; i < MIN(size, sizeof bits); i++)
-        initialiser->bytes.items[offset + i] = (uint8_t)(bits >> 8 * i);
-    return true;
+    for (unsigned i = 0; i < type_bytes(initialiser->variable->type); i++, bits >>= 8)
+        LIST_PUSH(&initialiser->bytes, (uint8_t)bits);
 }
 
 /* address: NAME offset? | 'generic' '(' NAME ')' offset? */
@@ -48,7 +40,7 @@ static bool parse_relocation(struct parser *parser, struct relocation *relocatio
             "an initialiser can hold only the address of a function or of a .global or .const variable");
     relocation->target =
         (struct operand){.kind = OPERAND_VARIABLE, .type = TYPE_U64, .variable = symbol->variable};
-    return parse_variable_offset(parser, &relocation->target);
+    return parse_offset(parser, &relocation->target.offset);
 }
 
 static bool parse_mask(struct parser *parser, uint32_t *shift_bytes)
@@ -63,10 +55,10 @@ static bool parse_mask(struct parser *parser, uint32_t *shift_bytes)
 }
 
 /* element: constant | address | MASK '(' (constant | address) ')' */
-static bool parse_element(struct parser *parser, struct initialiser *initialiser, uint64_t offset)
+static bool parse_element(struct parser *parser, struct initialiser *initialiser)
 {
     struct variable *variable = initialiser->variable;
-    struct relocation relocation = {.offset = offset, .bytes = type_bytes(variable->type)};
+    struct relocation relocation = {.offset = initialiser->bytes.count, .bytes = type_bytes(variable->type)};
     struct token first = parser->token;
     bool is_masked = first.kind == TOKEN_NUMBER && *parser->lexer.next != ',' && peek(parser).kind == '(';
     uint64_t bits = 0;
@@ -84,31 +76,33 @@ static bool parse_element(struct parser *parser, struct initialiser *initialiser
             return false;
         ARENA_PUSH(parser->arena, &variable->relocations, relocation);
     }
-    return (!is_masked || expect(parser, ')')) && store(parser, initialiser, offset, bits);
+    append(initialiser, bits);
+    return !is_masked || expect(parser, ')');
 }
 
 /* value: element | '{' (value (',' value)*)? '}' */
 static bool parse_values(struct parser *parser, struct initialiser *initialiser, unsigned dimension,
-                         uint64_t offset, uint64_t *count)
+                         uint64_t *count)
 {
     const struct array_shape *shape = initialiser->shape;
     if (dimension == shape->count)
-        return parse_element(parser, initialiser, offset);
-    uint64_t stride = type_bytes(initialiser->variable->type), limit = shape->sizes[dimension], inner_count;
-    for (unsigned i = dimension + 1; i < shape->count; i++)
-        stride *= shape->sizes[i];
-    if (!stride)
-        return error_at(parser, &parser->token, "an array without elements cannot be initialised");
+        return parse_element(parser, initialiser);
+    uint64_t limit = dimension || shape->sizes[0] ? shape->sizes[dimension] : UINT64_MAX, inner_count;
     if (!expect(parser, '{'))
         return false;
     for (*count = 0; parser->token.kind != '}' && (!*count || accept(parser, ',')); ++*count) {
-        if (limit && *count == limit)
+        if (*count == limit)
             return error_at(parser, &parser->token, "too many values: there is room for %llu",
                             (unsigned long long)limit);
-        if (!parse_values(parser, initialiser, dimension + 1, offset + *count * stride, &inner_count))
+        if (!parse_values(parser, initialiser, dimension + 1, &inner_count))
             return false;
     }
-    return expect(parser, '}');
+    if (!expect(parser, '}'))
+        return false;
+    if (dimension && *count < limit && parser->token.kind == ',')
+        warning_at(parser, &parser->previous,
+                   "this row is short; as with ptxas, the next row's values fill it");
+    return true;
 }
 
 /* fields: '{' NAME '=' (NAME | NUMBER) (',' NAME '=' (NAME | NUMBER))* '}' */
@@ -134,7 +128,7 @@ bool parse_initialiser(struct parser *parser, struct variable *variable, struct 
         return parse_opaque_fields(parser, variable);
     struct initialiser initialiser = {.variable = variable, .shape = shape};
     uint64_t count = 0;
-    bool ok = parse_values(parser, &initialiser, 0, 0, &count);
+    bool ok = parse_values(parser, &initialiser, 0, &count);
     if (ok && shape->count && !shape->sizes[0]) {
         shape->sizes[0] = count;
         ok = count || error_at(parser, &parser->previous, "an array needs at least one element");

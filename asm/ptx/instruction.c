@@ -28,12 +28,12 @@ static bool error_operand_count(struct parser *parser, const struct mnemonic *mn
 
 static bool parse_slot(struct parser *parser, struct instruction *instruction, struct slot slot)
 {
-    bool is_copy_target = instruction->opcode == OP_CP_ASYNC && parser->operands.count == 0;
+
     switch (slot.shape) {
     case SLOT_VALUE:
         return parse_value(parser, instruction, slot);
     case SLOT_ADDRESS:
-        return parse_address(parser, instruction, is_copy_target ? SPACE_SHARED : instruction->space);
+        return parse_address(parser, instruction);
     case SLOT_LABEL:
         return parse_label_operand(parser);
     case SLOT_LABELS:
@@ -117,23 +117,38 @@ static bool check_constants(struct parser *parser, const struct instruction *ins
     return true;
 }
 
-static bool check_limits(struct parser *parser, struct instruction *instruction, const struct token *place)
+static bool check_modifiers(struct parser *parser, const struct instruction *instruction,
+                            const struct token *place)
+{
+    bool is_atomic = instruction->opcode == OP_ATOM || instruction->opcode == OP_RED;
+    if (is_atomic && instruction->space == SPACE_SHARED &&
+        (instruction->vector_count > 1 || instruction->flags & FLAG_CACHE_HINT))
+        return error_at(parser, place, "an atomic on .shared memory takes neither a vector nor a cache hint");
+    bool is_cube = instruction->geometry == GEOMETRY_CUBE || instruction->geometry == GEOMETRY_ACUBE;
+    if (is_cube && instruction->types[1] != TYPE_F32)
+        return error_at(parser, place, "a cube map needs .f32 coordinates");
+    return true;
+}
+
+static bool check_limits(struct parser *parser, const struct instruction *instruction,
+                         const struct token *place)
 {
     unsigned bytes = instruction->vector_count * type_bytes(instruction->types[0]);
     bool is_access = instruction->opcode == OP_LD || instruction->opcode == OP_ST;
     if (bytes == 32 && is_access && instruction->space <= SPACE_GLOBAL)
         parser->unmodelled_use = instruction->mnemonic; /* compute capability 10 has these */
-    else if (bytes > 16 && instruction->opcode != OP_MOV)
+    else if (bytes > 16)
         return error_at(parser, place, "'%s' moves %u bytes, but a vector holds at most 16",
                         instruction->mnemonic, bytes);
-    return check_constants(parser, instruction, place);
+    return check_modifiers(parser, instruction, place) && check_constants(parser, instruction, place);
 }
 
 /* ---- Adding to the function ---- */
 
-static void add_instruction(struct parser *parser, struct instruction instruction,
-                            const struct operand *operands, uint32_t count)
+static void add_instruction(struct parser *parser, struct instruction instruction)
 {
+    const struct operand *operands = parser->operands.items;
+    uint32_t count = parser->operands.count;
     instruction.operands = arena_copy(parser->arena, operands, count * sizeof *operands);
     instruction.operand_count = count - !!(instruction.flags & FLAG_CACHE_HINT);
     for (uint32_t i = 0, label = 0; label < parser->labels.count; i++)
@@ -141,32 +156,6 @@ static void add_instruction(struct parser *parser, struct instruction instructio
             LIST_PUSH(&parser->label_uses,
                       (struct label_use){&instruction.operands[i], parser->labels.items[label++]});
     LIST_PUSH(&parser->instructions, instruction);
-}
-
-static void add_move(struct parser *parser, const struct instruction *move, struct operand to,
-                     struct operand from)
-{
-    to.punctuation = from.punctuation = to.position = 0;
-    from.position = 1;
-    if (to.kind != OPERAND_SINK)
-        add_instruction(parser, *move, (struct operand[]){to, from}, 2);
-}
-
-/* A vector move becomes scalar moves, through new registers because it may swap its elements. */
-static void add_vector_move(struct parser *parser, struct instruction move)
-{
-    unsigned count = move.vector_count;
-    const struct operand *operands = parser->operands.items;
-    struct operand copies[MAX_REGISTER_ELEMENTS];
-    move.vector_count = move.dest_count = 1;
-    move.mnemonic = arena_format(parser->arena, "mov.%s", type_infos[move.types[0]].spelling);
-    for (unsigned i = 0; i < count; i++) {
-        copies[i] = (struct operand){.kind = OPERAND_REGISTER, .type = move.types[0]};
-        copies[i].reg = new_register(parser, "%element", move.types[0]);
-        add_move(parser, &move, copies[i], operands[count + i]);
-    }
-    for (unsigned i = 0; i < count; i++)
-        add_move(parser, &move, operands[i], copies[i]);
 }
 
 /* ---- Instructions that are not modelled ---- */
@@ -214,7 +203,7 @@ static bool parse_unmodelled(struct parser *parser, const struct instruction *wr
 /* guard: '@' '!'? register */
 static bool parse_guard(struct parser *parser, struct operand *guard)
 {
-    static const struct instruction context = {.mnemonic = "@"};
+    static const struct instruction context = {.opcode = OP_UNSUPPORTED, .mnemonic = "@"};
     struct token first = parser->token;
     if (!parse_scalar(parser, &context, (struct slot){.type = TYPE_PRED}))
         return false;
@@ -254,8 +243,8 @@ bool parse_instruction(struct parser *parser)
         return parse_unmodelled(parser, &instruction, parser->unmodelled_use);
     }
     if (instruction.opcode == OP_MOV && instruction.vector_count > 1)
-        add_vector_move(parser, instruction);
+        lower_vector_move(parser, &instruction);
     else
-        add_instruction(parser, instruction, parser->operands.items, parser->operands.count);
+        add_instruction(parser, instruction);
     return expect(parser, ';');
 }

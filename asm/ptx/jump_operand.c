@@ -53,11 +53,6 @@ static bool parse_call_value(struct parser *parser, const struct instruction *in
     return parse_scalar(parser, instruction, (struct slot){.type = type, .flags = flags});
 }
 
-static uint64_t bytes_passed(const struct operand *operand)
-{
-    return operand->kind == OPERAND_VARIABLE ? operand->variable->bytes : type_bytes(operand->type);
-}
-
 /* '(' (value (',' value)*)? ')', or nothing if `is_present` is false */
 static bool parse_call_list(struct parser *parser, const struct instruction *instruction, bool is_present,
                             const struct function *callee, unsigned flags)
@@ -80,8 +75,8 @@ static bool parse_call_list(struct parser *parser, const struct instruction *ins
         struct token value = parser->token;
         if (!parse_call_value(parser, instruction, flags, formals[i].type))
             return false;
-        unsigned long long has = bytes_passed(&LIST_LAST(&parser->operands)),
-                           needs = bytes_passed(&formals[i]);
+        unsigned long long has = operand_passed_bytes(&LIST_LAST(&parser->operands)),
+                           needs = operand_passed_bytes(&formals[i]);
         if (has != needs && !(ends_open && i + 1 == wanted))
             return error_at(parser, &value, "'%.*s' has %llu bytes, but '%s' needs %llu here",
                             TOKEN_TEXT(value), has, callee->source_name, needs);
@@ -149,7 +144,7 @@ bool parse_call_operands(struct parser *parser, struct instruction *instruction)
 {
     bool is_direct = false, has_results = parser->token.kind == '(';
     const struct function *callee = find_callee(parser, &is_direct);
-    if (!callee || !parse_call_list(parser, instruction, has_results, callee, SLOT_WRITTEN) ||
+    if (!callee || !parse_call_list(parser, instruction, has_results, callee, SLOT_WRITTEN | SLOT_DISCARDS) ||
         (has_results && !expect(parser, ',')))
         return false;
     uint32_t target = instruction->dest_count = parser->operands.count;

@@ -8,6 +8,7 @@ library_sources += files(
   'instruction.c',
   'jump_operand.c',
   'lexer.c',
+  'lowering.c',
   'mnemonic.c',
   'mnemonic_errors.c',
   'operand.c',

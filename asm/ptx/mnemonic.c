@@ -137,6 +137,25 @@ static const struct opcode_form *find_form(const struct mnemonic_words *words)
     return NULL;
 }
 
+/* Before PTX 1.4, floating-point instructions could leave out how they round; mad.f32 could before sm_20. */
+static const struct opcode_form *find_old_form(const struct module *module, struct mnemonic_words *words)
+{
+    bool is_old_target =
+        strncmp(module->target, "sm_1", 4) == 0 && strspn(module->target + 3, "0123456789") == 2;
+    bool is_mad_f32 = words->opcode == OP_MAD && words->type_count == 1 && word_is(words->types[0], "f32");
+    if (strcmp(module->version, "1.4") >= 0 && !(is_old_target && is_mad_f32))
+        return NULL;
+    struct mnemonic_words completed = *words;
+    struct word *added = &completed.modifiers[completed.modifier_count++];
+    *added = word_of("approx");
+    if (!find_form(&completed))
+        *added = word_of("rn");
+    const struct opcode_form *form = find_form(&completed);
+    if (form)
+        *words = completed;
+    return form;
+}
+
 /* ---- Fields ---- */
 
 static void set_field(struct instruction *instruction, enum field field, unsigned value)
@@ -199,7 +218,7 @@ static enum ptx_type twice_as_wide(enum ptx_type type)
 
 static struct slot decode_slot(struct word word, const struct instruction *instruction)
 {
-    static const char signs[] = "=|#&~*+.";
+    static const char signs[] = "=|#&~*+._";
     static const char *const shapes[] = {"",     "address", "label",  "labels",
                                          "call", "image",   "handle", "sampling"};
     struct slot slot = {.flags = take_optional_mark(&word) ? SLOT_OPTIONAL : 0};
@@ -236,7 +255,9 @@ static const struct mnemonic *decode(struct parser *parser, const struct token *
     struct instruction *instruction = &mnemonic->instruction;
     *instruction = (struct instruction){.opcode = OP_UNSUPPORTED, .vector_count = 1, .mnemonic = text};
     struct mnemonic_words words = {.place = *place, .text = text};
-    if (split_into_words(&words) && (instruction->form = find_form(&words))) {
+    if (split_into_words(&words) && !(instruction->form = find_form(&words)))
+        instruction->form = find_old_form(parser->module, &words);
+    if (instruction->form) {
         apply_words(instruction, &words);
         decode_slots(mnemonic);
         return mnemonic;
@@ -250,6 +271,22 @@ static const struct mnemonic *decode(struct parser *parser, const struct token *
     else
         report_unknown_opcode(parser, &words);
     return NULL;
+}
+
+const struct mnemonic *find_mnemonic(struct parser *parser, const struct token *place, struct word text)
+{
+    const struct mnemonic *mnemonic = name_table_get(&parser->mnemonics, text.start, text.length);
+    if (!mnemonic && (mnemonic = decode(parser, place, arena_string(parser->arena, text.start, text.length))))
+        name_table_put(&parser->mnemonics, &parser->scratch, mnemonic->instruction.mnemonic, text.length,
+                       (void *)mnemonic);
+    return mnemonic;
+}
+
+/* On the next line, anything but a type is more likely a directive after a forgotten semicolon. */
+static bool continues_mnemonic(const struct token *token, const struct token *first)
+{
+    return token->kind == TOKEN_DOT_WORD &&
+           (token->line == first->line || type_named(token->start + 1, token->length - 1) != TYPE_NONE);
 }
 
 /* mnemonic: NAME DOT_WORD* */
@@ -267,11 +304,6 @@ const struct mnemonic *parse_mnemonic(struct parser *parser)
         memcpy(text + length, parser->token.start, parser->token.length);
         length += parser->token.length;
         advance(parser);
-    } while (parser->token.kind == TOKEN_DOT_WORD && parser->token.line == place.line);
-
-    const struct mnemonic *mnemonic = name_table_get(&parser->mnemonics, text, length);
-    if (!mnemonic && (mnemonic = decode(parser, &place, arena_string(parser->arena, text, length))))
-        name_table_put(&parser->mnemonics, &parser->scratch, mnemonic->instruction.mnemonic, length,
-                       (void *)mnemonic);
-    return mnemonic;
+    } while (continues_mnemonic(&parser->token, &place));
+    return find_mnemonic(parser, &place, (struct word){text, length});
 }

@@ -15,7 +15,7 @@ enum slot_shape {
     SLOT_SAMPLING,
 };
 
-/* In the order of their signs in isa/opcodes.def, `=|#&~*+.`, then `?`. */
+/* In the order of their signs in isa/opcodes.def, `=|#&~*+._`, then `?`. */
 enum slot_flag {
     SLOT_WRITTEN = 1 << 0,
     SLOT_AFTER_BAR = 1 << 1,
@@ -25,7 +25,8 @@ enum slot_flag {
     SLOT_VECTOR = 1 << 5,
     SLOT_PACKED = 1 << 6,
     SLOT_SELECTS = 1 << 7,
-    SLOT_OPTIONAL = 1 << 8,
+    SLOT_DISCARDS = 1 << 8,
+    SLOT_OPTIONAL = 1 << 9,
 };
 
 /* What one operand may be. */
@@ -61,6 +62,7 @@ struct mismatch {
 
 /* Returns NULL after an error. */
 const struct mnemonic *parse_mnemonic(struct parser *parser);
+const struct mnemonic *find_mnemonic(struct parser *parser, const struct token *place, struct word text);
 struct mismatch compare_with_form(const struct mnemonic_words *words, const struct opcode_form *form);
 bool is_unmodelled_register(const struct token *name);
 

@@ -17,8 +17,15 @@ bool register_fits(enum ptx_type held, enum ptx_type wanted, bool may_be_wider)
         return false;
     if (held == TYPE_PRED || wanted == TYPE_PRED || held == TYPE_B128)
         return false;
+    if (held == TYPE_F16X2 && is_integer(wants->class))
+        return true; /* ptxas allows it */
     return has->class == CLASS_BITS || wants->class == CLASS_BITS ||
            (is_integer(has->class) && is_integer(wants->class));
+}
+
+static bool holds_integers(enum ptx_type type)
+{
+    return register_fits(type, TYPE_U16, true);
 }
 
 static enum ptx_type pointer_type(unsigned bits)
@@ -49,15 +56,19 @@ static bool use_register(struct parser *parser, const struct instruction *instru
 {
     operand->kind = OPERAND_REGISTER;
     operand->reg = register_index(parser, symbol, element);
-    if (slot.type == TYPE_NONE)
-        operand->type = pointer_type(type_infos[symbol->type].bits);
+    if (slot.type == TYPE_NONE && holds_integers(symbol->type)) {
+        unsigned bits = MAX(type_infos[symbol->type].bits, 32);
+        operand->type = pointer_type(bits);
+        operand->reg = lower_to_width(parser, instruction, operand->reg, bits);
+        return true;
+    }
     if (instruction->opcode == OP_CP_ASYNC && slot.flags & SLOT_OPTIONAL && symbol->type == TYPE_PRED)
         operand->type = TYPE_PRED;
     if (register_fits(symbol->type, operand->type, slot.flags & SLOT_WIDER))
         return true;
     return error_at(parser, &parser->previous, "'%.*s' is a .%s register, but '%s' needs %s%s here",
                     TOKEN_TEXT(symbol->name), type_infos[symbol->type].spelling, instruction->mnemonic,
-                    slot.type ? "." : "an address of 32 or 64 bits", type_infos[slot.type].spelling);
+                    slot.type ? "." : "an address", type_infos[slot.type].spelling);
 }
 
 /* '.x' | '.y' | '.z' | '.w', or the same as colours */
@@ -109,6 +120,13 @@ static bool parse_register(struct parser *parser, const struct instruction *inst
         return false;
     if (slot.flags & SLOT_SELECTS && parser->token.kind == TOKEN_DOT_WORD)
         return parse_selector(parser, instruction->opcode, operand, slot.flags & SLOT_WRITTEN);
+    if (parser->token.kind != '+' || slot.type == TYPE_NONE || slot.flags & SLOT_WRITTEN ||
+        !holds_integers(symbol->type) || !holds_integers(slot.type))
+        return true;
+    int64_t addend = 0;
+    if (!parse_offset(parser, &addend))
+        return false;
+    operand->reg = lower_sum(parser, instruction, operand->reg, addend);
     return true;
 }
 
@@ -137,6 +155,18 @@ static void use_special(enum special_register special, unsigned component, struc
     }
 }
 
+/* Old PTX reads the indices and sizes as 16 bits, and %gridid as any size. */
+static bool special_fits(enum special_register special, const struct instruction *instruction,
+                         enum ptx_type type)
+{
+    unsigned bits = special == SPECIAL_CLOCK64 || special == SPECIAL_GLOBALTIMER ? 64 : 32,
+             wanted = type_infos[type].bits;
+    if (type_is_float(type) || type == TYPE_PRED)
+        return false;
+    return wanted == bits || special == SPECIAL_GRIDID || (wanted == 16 && special <= SPECIAL_NCTAID_Z) ||
+           (wanted < bits && instruction->opcode == OP_CVT);
+}
+
 static bool parse_special(struct parser *parser, const struct instruction *instruction, struct slot slot,
                           struct operand *operand)
 {
@@ -155,24 +185,60 @@ static bool parse_special(struct parser *parser, const struct instruction *instr
     unsigned component = 0;
     if (special <= SPECIAL_NCTAID_Z && !parse_component(parser, &name, 4, &component))
         return false;
-    if (type_is_float(operand->type) || operand->type == TYPE_PRED)
-        return error_at(parser, &name, "'%.*s' is an integer, but '%s' needs .%s here", TOKEN_TEXT(name),
-                        instruction->mnemonic, type_infos[operand->type].spelling);
+    if (!special_fits(special, instruction, operand->type))
+        return error_at(
+            parser, &name,
+            "'%.*s' is an integer of another size or type than '%s' needs here; cvt can make it a .%s",
+            TOKEN_TEXT(name), instruction->mnemonic, type_infos[operand->type].spelling);
     use_special(special, component, operand);
     return true;
 }
 
 /* ---- Variables and functions ---- */
 
-bool parse_variable_offset(struct parser *parser, struct operand *operand)
+/* index: '[' (constant | register offset?) ']', after the bracket */
+static bool parse_index(struct parser *parser, const struct instruction *instruction, struct operand *operand)
 {
-    if (accept(parser, '[')) {
+    const struct variable *array = operand->variable;
+    if (starts_constant(&parser->token)) {
         uint64_t index = 0;
-        if (!parse_integer(parser, &index) || !expect(parser, ']'))
-            return false;
-        operand->offset = (int64_t)(index * type_bytes(operand->variable->type));
+        bool ok = parse_integer(parser, &index);
+        operand->offset = (int64_t)(index * type_bytes(array->type));
+        return ok && expect(parser, ']');
     }
-    return parse_offset(parser, &operand->offset);
+    struct token name;
+    int64_t addend = 0;
+    if (!expect_name(parser, "an index", &name) || !parse_offset(parser, &addend))
+        return false;
+    struct symbol *symbol = scope_find(parser, &name);
+    if (!symbol || symbol->kind != SYMBOL_REGISTER || symbol->element_count > 1 ||
+        !holds_integers(symbol->type))
+        return error_at(parser, &name, "an index must be a constant or an integer register");
+    uint32_t index = register_index(parser, symbol, 0);
+    operand->kind = OPERAND_REGISTER;
+    operand->bits = 0;
+    operand->reg = lower_element_address(parser, instruction, array,
+                                         addend ? lower_sum(parser, instruction, index, addend) : index,
+                                         type_infos[operand->type].bits);
+    return expect(parser, ']');
+}
+
+static bool check_space(struct parser *parser, const struct instruction *instruction,
+                        const struct token *name, const struct variable *variable)
+{
+    /* cp.async names two spaces, and keeps the second. */
+    bool is_copy_target = instruction->opcode == OP_CP_ASYNC && parser->operands.count == 0;
+    enum space space = is_copy_target ? SPACE_SHARED : instruction->space;
+    if (space == SPACE_GENERIC ? variable->space == SPACE_PARAM && instruction->form->work == WORK_MEMORY
+                               : variable->space != space && instruction->opcode != OP_ISSPACEP)
+        return error_at(parser, name, "'%.*s' is in .%s memory, but '%s' addresses %s%s memory",
+                        TOKEN_TEXT(*name), space_names[variable->space], instruction->mnemonic,
+                        space ? "." : "", space_names[space]);
+    if (instruction->opcode == OP_ST && space == SPACE_PARAM && parser->function->is_kernel)
+        LIST_FOR_EACH (parameter, &parser->function->parameters)
+            if (parameter->variable == variable)
+                return error_at(parser, name, "a kernel cannot write its parameters");
+    return true;
 }
 
 static bool parse_symbol_address(struct parser *parser, const struct instruction *instruction,
@@ -181,11 +247,13 @@ static bool parse_symbol_address(struct parser *parser, const struct instruction
     struct token name = parser->previous;
     if (symbol->kind != SYMBOL_VARIABLE && symbol->kind != SYMBOL_FUNCTION)
         return error_at(parser, &name, "'%.*s' is a label, not a value", TOKEN_TEXT(name));
-    if (!(slot.flags & SLOT_SYMBOL) || slot.flags & SLOT_WRITTEN)
+    /* ptxas takes a name anywhere if it is a function's or has an offset. */
+    bool is_plain_address = symbol->kind == SYMBOL_FUNCTION || parser->token.kind == '+';
+    if (!(slot.flags & SLOT_SYMBOL || is_plain_address) || slot.flags & SLOT_WRITTEN)
         return error_at(parser, &name,
                         "'%.*s' is not a register; use ld or st for its value, or mov for its address",
                         TOKEN_TEXT(name));
-    if (type_is_float(operand->type) || operand->type == TYPE_PRED)
+    if (!holds_integers(operand->type))
         return error_at(parser, &name, "the address of '%.*s' is an integer, but '%s' needs .%s here",
                         TOKEN_TEXT(name), instruction->mnemonic, type_infos[operand->type].spelling);
     if (symbol->kind == SYMBOL_FUNCTION) {
@@ -195,7 +263,10 @@ static bool parse_symbol_address(struct parser *parser, const struct instruction
     }
     operand->kind = OPERAND_VARIABLE;
     operand->variable = symbol->variable;
-    return parse_variable_offset(parser, operand);
+    if (slot.flags & SLOT_SYMBOL && !check_space(parser, instruction, &name, symbol->variable))
+        return false;
+    return accept(parser, '[') ? parse_index(parser, instruction, operand)
+                               : parse_offset(parser, &operand->offset);
 }
 
 /* ---- Values ---- */
@@ -208,8 +279,8 @@ static bool parse_named(struct parser *parser, const struct instruction *instruc
         return false;
     if (name.length == 1 && name.start[0] == '_') {
         operand->kind = OPERAND_SINK;
-        return slot.flags & SLOT_WRITTEN ||
-               error_at(parser, &name, "'_' discards a result, and cannot be read");
+        return (slot.flags & SLOT_WRITTEN && slot.flags & SLOT_DISCARDS) ||
+               error_at(parser, &name, "'%s' does not allow '_' here", instruction->mnemonic);
     }
     struct symbol *symbol = scope_find(parser, &name);
     if (!symbol)
@@ -287,6 +358,7 @@ bool parse_vector(struct parser *parser, const struct instruction *instruction, 
         if (!parse_whole_vector(parser, instruction, slot, symbol, size))
             return false;
     } else if (accept(parser, '{')) {
+        slot.flags |= limit > 1 ? SLOT_DISCARDS : 0;
         do {
             if (!parse_scalar(parser, instruction, slot))
                 return false;
@@ -346,23 +418,21 @@ bool parse_value(struct parser *parser, const struct instruction *instruction, s
 
 /* ---- Addresses ---- */
 
-static bool check_base(struct parser *parser, const struct instruction *instruction, enum space space,
-                       const struct token *name, const struct operand *base)
+static bool check_base(struct parser *parser, const struct instruction *instruction, const struct token *name,
+                       const struct operand *base)
 {
     if (base->kind == OPERAND_FUNCTION || base->kind == OPERAND_SPECIAL)
         return error_at(parser, name, "'%.*s' is not an address in memory", TOKEN_TEXT(*name));
-    if (base->kind != OPERAND_VARIABLE)
-        return true;
-    const struct variable *variable = base->variable;
-    if (space != SPACE_GENERIC && variable->space != space)
-        return error_at(parser, name, "'%.*s' is in .%s memory, but '%s' addresses .%s memory",
-                        TOKEN_TEXT(*name), space_names[variable->space], instruction->mnemonic,
-                        space_names[space]);
+    bool is_global = instruction->space == SPACE_GLOBAL &&
+                     !(instruction->opcode == OP_CP_ASYNC && parser->operands.count == 1);
+    if (is_global && base->type == TYPE_U32 && parser->has_address_size && parser->module->address_bits == 64)
+        return error_at(parser, name, "'%.*s' is too narrow for a global address under '.address_size 64'",
+                        TOKEN_TEXT(*name));
     return true;
 }
 
-/* address: '[' (register | variable | constant) offset? ']' | variable '[' constant ']' */
-bool parse_address(struct parser *parser, const struct instruction *instruction, enum space space)
+/* address: '[' (register | variable | constant) offset? ']' | variable index */
+bool parse_address(struct parser *parser, const struct instruction *instruction)
 {
     bool is_indexed = parser->token.kind == TOKEN_NAME && peek(parser).kind == '[';
     if (!is_indexed && !accept(parser, '['))
@@ -373,9 +443,13 @@ bool parse_address(struct parser *parser, const struct instruction *instruction,
     struct operand *base = &LIST_LAST(&parser->operands);
     base->is_address = true;
     base->punctuation = OPENS_BRACKET | CLOSES_BRACKET;
-    if (is_indexed && base->kind != OPERAND_VARIABLE)
+    if (is_indexed && parser->previous.kind != ']')
         return error_at(parser, &name, "only an array can be indexed; write '[%.*s + BYTES]'",
                         TOKEN_TEXT(name));
-    return check_base(parser, instruction, space, &name, base) &&
-           (is_indexed || (parse_offset(parser, &base->offset) && expect(parser, ']')));
+    if (!check_base(parser, instruction, &name, base) ||
+        (!is_indexed && !(parse_offset(parser, &base->offset) && expect(parser, ']'))))
+        return false;
+    if (parser->token.kind == TOKEN_DOT_WORD)
+        accept_word(parser, ".unified");
+    return true;
 }

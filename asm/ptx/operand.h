@@ -14,11 +14,21 @@ bool parse_vector(struct parser *parser, const struct instruction *instruction, 
                   unsigned limit, unsigned *count);
 /* Whatever a slot of SLOT_VALUE allows. */
 bool parse_value(struct parser *parser, const struct instruction *instruction, struct slot slot);
-bool parse_address(struct parser *parser, const struct instruction *instruction, enum space space);
-/* An optional `[index]` and `+ offset` after a variable's name. */
-bool parse_variable_offset(struct parser *parser, struct operand *operand);
+bool parse_address(struct parser *parser, const struct instruction *instruction);
+
 /* The comma-separated items from the current token to the end of its list or statement. */
 unsigned count_items_ahead(const struct parser *parser);
+
+/* ---- lowering.c: each adds instructions before this one, and returns the register with their result ---- */
+
+uint32_t lower_to_width(struct parser *parser, const struct instruction *instruction, uint32_t reg,
+                        unsigned bits);
+uint32_t lower_sum(struct parser *parser, const struct instruction *instruction, uint32_t reg,
+                   int64_t addend);
+uint32_t lower_element_address(struct parser *parser, const struct instruction *instruction,
+                               const struct variable *array, uint32_t index, unsigned bits);
+/* Adds instructions in place of this one. */
+void lower_vector_move(struct parser *parser, const struct instruction *move);
 
 /* ---- image_operand.c ---- */
 

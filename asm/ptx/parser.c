@@ -36,6 +36,13 @@ bool error_at(struct parser *parser, const struct token *token, const char *form
     return false;
 }
 
+void warning_at(struct parser *parser, const struct token *token, const char *message)
+{
+    if (!parser->has_warned)
+        diag_warning(parser->diag, loc_of(parser, token), "%s", message);
+    parser->has_warned = true;
+}
+
 bool error_expected(struct parser *parser, const char *what)
 {
     const struct token *found = &parser->token;

@@ -27,7 +27,7 @@ struct parser {
     struct scope *scope, *module_scope;
     struct name_table mnemonics; /* of struct mnemonic */
     struct name_table origins;   /* the latest .loc at each place */
-    bool has_address_size;
+    bool has_address_size, has_warned;
 
     /* Of the function being read. */
     struct function *function;
@@ -65,6 +65,8 @@ struct source_loc loc_of(const struct parser *parser, const struct token *token)
 /* A copy in the module's arena. */
 const char *keep_token(struct parser *parser, const struct token *token);
 bool error_at(struct parser *parser, const struct token *token, const char *format, ...) PRINTF_LIKE(3);
+/* Only a file's first warning is shown. */
+void warning_at(struct parser *parser, const struct token *token, const char *message);
 /* "expected WHAT, found ..." */
 bool error_expected(struct parser *parser, const char *what);
 /* Adds "; did you mean ...?" to a message, if there is a candidate. */
@@ -123,6 +125,7 @@ bool parse_initialiser(struct parser *parser, struct variable *variable, struct 
 enum linkage accept_linkage(struct parser *parser);
 bool error_unknown_directive(struct parser *parser);
 void parse_function(struct parser *parser, enum linkage linkage);
+bool parse_target(struct parser *parser);
 bool parse_alias(struct parser *parser);
 bool parse_pragma(struct parser *parser);
 bool parse_instruction(struct parser *parser);

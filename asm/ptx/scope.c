@@ -148,11 +148,12 @@ void report_undefined_labels(struct parser *parser)
     parser->label_uses.count = 0;
 }
 
+/* A name from an inner block must not hide one of the module's from the rest of the function. */
 static bool is_taken(const struct parser *parser, const char *name)
 {
     size_t length = strlen(name);
     return name_table_get(&parser->flat_names, name, length) ||
-           name_table_get(&parser->module_scope->names, name, length);
+           (parser->nesting > 1 && name_table_get(&parser->module_scope->names, name, length));
 }
 
 const char *flat_name(struct parser *parser, const char *name)

@@ -42,7 +42,7 @@ struct symbol *scope_find(struct parser *parser, const struct token *name);
 bool error_undeclared(struct parser *parser, const struct token *name);
 void report_undefined_labels(struct parser *parser);
 
-/* A name that nothing else in the function or the module has. */
+/* A name that nothing else in the function has. */
 const char *flat_name(struct parser *parser, const char *name);
 /* `prefix` with a number appended. */
 struct token numbered_name(struct parser *parser, const struct token *prefix, uint32_t number);

@@ -34,6 +34,7 @@ An operand is a type, or `T`, `U` or `V` for the instruction's first, second or 
 | `~` | may be in a wider register |
 | `*` | is a vector under `.v2`, `.v4` or `.v8` |
 | `+` | may be packed from a vector, or unpacked into one |
+| `_` | may be discarded, as any element of a vector may |
 | `.` | may select bytes or halves, as in `%r1.b2` |
 """
 
