@@ -184,15 +184,21 @@ static bool check_order(const char *small_key, uint64_t small, const char *large
                       (unsigned long long)small, large_key, (unsigned long long)large);
 }
 
+static bool check_power_of_two(const char *key, uint32_t value, struct diag *diag)
+{
+    return is_power_of_two(value) ||
+           diag_error(diag, NO_LOC, "the setting %s (%u) must be a power of two", key, value);
+}
+
 bool config_validate(const struct gpu_config *config, struct diag *diag)
 {
-    if (!is_power_of_two(config->register_banks))
-        return diag_error(diag, NO_LOC, "the setting register_banks (%u) must be a power of two",
-                          config->register_banks);
     if (config->memory_slices % config->l2_halves)
         return diag_error(diag, NO_LOC, "the setting memory_slices (%u) must be even with two l2_halves",
                           config->memory_slices);
 #define AT_MOST(small, large) check_order(#small, config->small, #large, config->large, diag)
-    return AT_MOST(register_unit, registers_per_sm);
+#define POWER_OF_TWO(key) check_power_of_two(#key, config->key, diag)
+    return AT_MOST(register_unit, registers_per_sm) && POWER_OF_TWO(register_banks) &&
+           POWER_OF_TWO(l1_tag_banks) && POWER_OF_TWO(slice_interleave_lines);
+#undef POWER_OF_TWO
 #undef AT_MOST
 }

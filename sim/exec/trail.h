@@ -25,6 +25,7 @@ struct trail_access {
     uint16_t line_count; /* the next lines of the trail: global, local, texture and constant memory */
     uint8_t passes;      /* through the shared banks (for an atomic, lanes on one word count apart), or the
                             distinct addresses of a constant read */
+    uint8_t l1_passes;   /* of its lines through the same banks; 0 stands for 1 */
     uint8_t space; /* enum space, as the first active lane resolved it; SPACE_CONST only for real constants */
 };
 

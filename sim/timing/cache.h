@@ -4,7 +4,7 @@
 #include "sim/core/config.h"
 #include "sim/timing/policies.h"
 
-enum { SECTORS_PER_LINE = LINE_BYTES / SECTOR_BYTES };
+enum { SECTORS_PER_LINE = LINE_BYTES / SECTOR_BYTES, ALL_SECTORS = (1 << SECTORS_PER_LINE) - 1 };
 
 struct cache_line {
     uint64_t tag : 48;             /* the line's number plus one; 0 if the place is empty */
@@ -38,13 +38,26 @@ static inline unsigned count_sectors(unsigned sectors)
     return 0x4332322132212110U >> 4 * sectors & 7;
 }
 
+/* The half lines that these sectors lie in. */
+static inline unsigned sector_pairs(unsigned sectors)
+{
+    return sectors | (sectors & 0x5) << 1 | (sectors & 0xA) >> 1;
+}
+
+/* Multiplying by the golden ratio spreads every common stride evenly over the sets. */
+static inline struct cache_line *cache_set(const struct cache *cache, uint64_t index)
+{
+    uint64_t hash = index * 0x9E3779B97F4A7C15U >> 32;
+    return &cache->lines[(hash * cache->sets >> 32) * cache->ways];
+}
+
 /* Returns the line, which has no valid sector if it is new. `*evicted` is what it displaced, or empty.
- * `index` chooses the set: multiplying by the golden ratio spreads every common stride evenly. */
+ * `index` chooses the set. */
 static inline struct cache_line *cache_touch(const struct cache *cache, uint64_t number, uint64_t index,
                                              struct cache_line *evicted)
 {
-    uint64_t hash = index * 0x9E3779B97F4A7C15U >> 32, tag = number + 1;
-    struct cache_line *set = &cache->lines[(hash * cache->sets >> 32) * cache->ways];
+    struct cache_line *set = cache_set(cache, index);
+    uint64_t tag = number + 1;
     unsigned from = 0;
     while (from + 1 < cache->ways && set[from].tag != tag && set[from].tag != 0)
         from++;

@@ -23,11 +23,11 @@ void l2_begin_launch(struct l2 *l2, bool keep_lines)
         l2->origin = 0;
     }
     struct cache_line *lines = l2->tags.lines;
-    for (uint32_t i = 0; i < config->memory_slices; i++)
-        l2->slices[i] = (struct l2_slice){
-            .cache = cache_make(&lines, bytes / config->memory_slices, config->l2_ways, config),
-            .dram = dram_channel_make(config),
-        };
+    for (struct l2_slice *slice = l2->slices; slice < l2->slices + config->memory_slices; slice++) {
+        *slice = (struct l2_slice){
+            .cache = cache_make(&lines, bytes / config->memory_slices, config->l2_ways, config)};
+        dram_init(&slice->dram, config);
+    }
 }
 
 void l2_end_launch(struct l2 *l2, uint64_t cycles, uint64_t counters[COUNTER_COUNT])
@@ -41,133 +41,192 @@ void l2_end_launch(struct l2 *l2, uint64_t cycles, uint64_t counters[COUNTER_COU
     }
 }
 
-static uint64_t cycle_of(uint64_t tick)
+/* A request on its way. */
+struct journey {
+    const struct gpu_config *config;
+    const struct request *request;
+    struct l2_slice *near, *home;
+    uint64_t departure, start; /* ticks: it left its SM, and the last resource so far takes it up */
+};
+
+static void wait_until(struct journey *journey, uint64_t tick)
 {
-    return tick / TICKS_PER_CYCLE;
+    journey->start = later(journey->start, tick);
 }
 
-/* Finds room for the request's line. `*start` is put off if that takes a write to a busy channel. */
-static struct cache_line *touch(struct l2_slice *slice, const struct request *request, uint64_t tick,
-                                uint64_t *start)
+static void occupy(struct journey *journey, uint64_t *free_tick, uint64_t ticks)
 {
-    struct cache_line evicted, *line = cache_touch(&slice->cache, request->line, request->group, &evicted);
-    if (evicted.dirty) {
-        dram_read(&slice->dram, tick, evicted.dirty & ~evicted.valid);
-        *start = later(*start, dram_write(&slice->dram, tick, evicted.dirty));
-    }
+    wait_until(journey, book(free_tick, journey->departure, ticks));
+}
+
+static void occupy_slice(struct journey *journey, struct l2_slice *slice, uint64_t transfers,
+                         uint32_t ticks_each)
+{
+    occupy(journey, &slice->free_tick, later(journey->config->l2_request_cycles, transfers * ticks_each));
+}
+
+static void cross_bridge(struct journey *journey, unsigned sectors)
+{
+    occupy(journey, &journey->home->bridge_free_tick,
+           (uint64_t)count_sectors(sectors) * journey->config->l2_bridge_cycles);
+}
+
+static uint64_t cycle_after(const struct journey *journey, uint32_t latency)
+{
+    return journey->start / TICKS_PER_CYCLE + latency;
+}
+
+static void write_back(struct journey *journey, struct l2_slice *slice, struct cache_line *line)
+{
+    if (line->dirty & ~line->valid)
+        dram_read(&slice->dram, journey->departure, line->tag - 1, line->dirty & ~line->valid);
+    wait_until(journey, dram_write(&slice->dram, journey->departure, line->tag - 1, line->dirty));
+    line->valid |= line->dirty;
+    line->dirty = 0;
+}
+
+static struct cache_line *touch(struct journey *journey, struct l2_slice *slice)
+{
+    struct cache_line evicted;
+    struct cache_line *line =
+        cache_touch(&slice->cache, journey->request->line, journey->request->index, &evicted);
+    if (evicted.dirty)
+        write_back(journey, slice, &evicted);
     return line;
 }
 
-static uint64_t book_slice(const struct gpu_config *config, struct l2_slice *slice, uint64_t tick,
-                           unsigned sectors, unsigned partial_sectors)
+static void make_dirty(struct journey *journey, struct cache_line *written)
 {
-    uint64_t ticks = (uint64_t)count_sectors(sectors & ~partial_sectors) * config->l2_sector_cycles +
-                     (uint64_t)count_sectors(partial_sectors) * config->l2_partial_write_cycles;
-    return book(&slice->free_tick, tick, later(config->l2_request_cycles, ticks));
+    bool was_dirty = written->dirty;
+    written->dirty |= journey->request->sectors;
+    if (was_dirty)
+        return;
+    const struct cache *cache = &journey->home->cache;
+    struct cache_line *set = cache_set(cache, journey->request->index);
+    uint32_t dirty = 0, partial = 0;
+    for (struct cache_line *line = set; line < set + cache->ways && line->tag; line++) {
+        bool is_partial = line->dirty & ~line->valid;
+        dirty += line->dirty != 0;
+        partial += is_partial;
+        if ((line->dirty && dirty > journey->config->l2_dirty_ways) ||
+            (is_partial && partial > journey->config->l2_partial_ways))
+            write_back(journey, journey->home, line);
+    }
 }
 
-static uint64_t book_bridge(const struct gpu_config *config, struct l2_slice *home, uint64_t tick,
-                            unsigned sectors)
+/* Returns the line, with these sectors valid. */
+static struct cache_line *read_at_home(struct journey *journey, unsigned sectors)
 {
-    return book(&home->bridge_free_tick, tick, (uint64_t)count_sectors(sectors) * config->l2_bridge_cycles);
-}
-
-/* Returns the line, with these sectors valid, and in `*done` the cycle at which a near SM has them. */
-static struct cache_line *read_at_home(const struct gpu_config *config, struct l2_slice *home,
-                                       const struct request *request, unsigned sectors, uint64_t tick,
-                                       uint64_t start, uint64_t *done)
-{
-    struct cache_line *line = touch(home, request, tick, &start);
+    struct l2_slice *home = journey->home;
+    struct cache_line *line = touch(journey, home);
     unsigned missing = sectors & ~line->valid;
     home->hit_sectors += count_sectors(sectors & ~missing);
     if (missing) {
         home->miss_sectors += count_sectors(missing);
-        start = later(start, dram_read(&home->dram, tick, missing));
+        wait_until(journey, dram_read(&home->dram, journey->departure, journey->request->line, missing));
         line->valid |= dram_bursts(&home->dram, missing);
-        line->arrival = later(line->arrival, cycle_of(start) + config->dram_latency);
+        line->arrival = later(line->arrival, cycle_after(journey, journey->config->dram_latency));
     }
-    *done = later(cycle_of(start) + config->l2_latency, line->arrival);
     return line;
 }
 
-static uint64_t load(const struct gpu_config *config, struct l2_slice *near, struct l2_slice *home,
-                     const struct request *request, uint64_t tick)
+static uint64_t cycle_read(const struct journey *journey, const struct cache_line *line)
 {
-    uint64_t done, start = book_slice(config, near, tick, request->sectors, 0);
-    if (near == home) {
-        read_at_home(config, home, request, request->sectors, tick, start, &done);
-        return done;
-    }
-    struct cache_line *copy = touch(near, request, tick, &start);
-    unsigned missing = request->sectors & ~copy->valid;
-    near->hit_sectors += count_sectors(request->sectors & ~missing);
+    return later(cycle_after(journey, journey->config->l2_latency), line->arrival);
+}
+
+static uint64_t load(struct journey *journey)
+{
+    const struct gpu_config *config = journey->config;
+    unsigned sectors = journey->request->sectors;
+    occupy_slice(journey, journey->near, count_sectors(sectors), config->l2_sector_cycles);
+    if (journey->near == journey->home)
+        return cycle_read(journey, read_at_home(journey, sectors));
+
+    struct cache_line *copy = touch(journey, journey->near);
+    unsigned missing = sectors & ~copy->valid;
+    journey->near->hit_sectors += count_sectors(sectors & ~missing);
     if (missing) {
-        start = later(start, book_bridge(config, home, tick, missing));
-        start = later(start, book_slice(config, home, tick, missing, 0));
-        read_at_home(config, home, request, missing, tick, start, &done);
+        cross_bridge(journey, missing);
+        occupy_slice(journey, journey->home, count_sectors(missing), config->l2_sector_cycles);
         copy->valid |= missing;
-        copy->arrival = later(copy->arrival, done + config->l2_far_cycles);
+        copy->arrival =
+            later(copy->arrival, cycle_read(journey, read_at_home(journey, missing)) + config->l2_far_cycles);
     }
-    return later(cycle_of(start) + config->l2_latency, copy->arrival);
+    return cycle_read(journey, copy);
 }
 
-static uint64_t store(const struct gpu_config *config, struct l2_slice *near, struct l2_slice *home,
-                      const struct request *request, uint64_t tick)
+static uint64_t store(struct journey *journey)
 {
-    unsigned partial = request->sectors & ~request->whole_sectors;
-    uint64_t start = book_slice(config, home, tick, request->sectors, partial);
-    if (near != home) {
-        start = later(start, book_slice(config, near, tick, request->sectors, partial));
-        start = later(start, book_bridge(config, home, tick, request->sectors));
-        touch(near, request, tick, &start)->valid |= request->whole_sectors;
+    const struct request *request = journey->request;
+    unsigned transfers = count_sectors(request->sectors) + (request->sectors != request->whole_sectors);
+    occupy_slice(journey, journey->home, transfers, journey->config->l2_write_cycles);
+    if (journey->near != journey->home) {
+        cross_bridge(journey, request->sectors);
+        touch(journey, journey->near)->valid |= request->whole_sectors;
     }
-    struct cache_line *line = touch(home, request, tick, &start);
+    struct cache_line *line = touch(journey, journey->home);
     line->valid |= request->whole_sectors;
-    line->dirty |= request->sectors;
-    return cycle_of(start) + config->l2_latency;
+    make_dirty(journey, line);
+    return cycle_after(journey, journey->config->l2_latency);
 }
 
-static uint64_t book_atomic_unit(const struct gpu_config *config, struct l2_slice *home,
-                                 const struct request *request, uint64_t tick)
+static void use_atomic_unit(struct journey *journey)
 {
-    uint64_t ticks = (uint64_t)count_sectors(request->sectors) * config->atomic_sector_cycles +
-                     (uint64_t)(request->same_address - 1) * config->atomic_repeat_cycles;
-    return book(&home->atomic_free_tick, tick, ticks) + ticks;
+    const struct gpu_config *config = journey->config;
+    const struct request *request = journey->request;
+    uint64_t repeat = request->kind == REQUEST_FLOAT_ATOMIC ? config->atomic_float_repeat_cycles
+                                                            : config->atomic_repeat_cycles;
+    uint64_t ticks = later((uint64_t)count_sectors(request->sectors) * config->atomic_sector_cycles,
+                           request->same_address * repeat);
+    occupy(journey, &journey->home->atomic_free_tick, ticks);
+    wait_until(journey, journey->home->atomic_free_tick);
 }
 
-static uint64_t atomic(const struct gpu_config *config, struct l2_slice *near, struct l2_slice *home,
-                       const struct request *request, uint64_t tick)
+static uint64_t atomic(struct journey *journey)
 {
-    uint64_t done, start = later(book_slice(config, home, tick, request->sectors, 0),
-                                 book_atomic_unit(config, home, request, tick));
-    read_at_home(config, home, request, request->sectors, tick, start, &done)->dirty |= request->sectors;
-    return near == home ? done : done + config->l2_far_cycles;
+    unsigned sectors = journey->request->sectors;
+    bool is_far = journey->near != journey->home;
+    occupy_slice(journey, journey->home, count_sectors(sectors), journey->config->l2_write_cycles);
+    if (is_far)
+        occupy_slice(journey, journey->near, count_sectors(sectors), journey->config->l2_write_cycles);
+    use_atomic_unit(journey);
+    struct cache_line *line = read_at_home(journey, sectors);
+    make_dirty(journey, line);
+    return cycle_read(journey, line) + (is_far ? journey->config->l2_far_cycles : 0);
 }
 
-static uint64_t without_cache(const struct gpu_config *config, struct l2_slice *home,
-                              const struct request *request, uint64_t tick)
+static uint64_t without_cache(struct journey *journey)
 {
-    uint64_t start = request->kind == REQUEST_ATOMIC ? book_atomic_unit(config, home, request, tick) : tick;
+    const struct request *request = journey->request;
+    struct dram_channel *dram = &journey->home->dram;
+    if (request->kind >= REQUEST_ATOMIC)
+        use_atomic_unit(journey);
     if (request->kind != REQUEST_STORE)
-        start = later(start, dram_read(&home->dram, tick, request->sectors));
+        wait_until(journey, dram_read(dram, journey->departure, request->line, request->sectors));
     if (request->kind != REQUEST_LOAD)
-        start = later(start, dram_write(&home->dram, tick, request->sectors));
-    return cycle_of(start) + config->dram_latency;
+        wait_until(journey, dram_write(dram, journey->departure, request->line, request->sectors));
+    return cycle_after(journey, journey->config->dram_latency);
 }
 
 void l2_answer(struct l2 *l2, struct request *request)
 {
-    const struct gpu_config *config = l2->config;
-    struct l2_slice *home = &l2->slices[request->slice];
-    struct l2_slice *near = &l2->slices[(request->slice & -config->l2_halves) + request->half];
-    uint64_t done, tick = (l2->origin + request->cycle) * TICKS_PER_CYCLE;
-    if (home->cache.sets == 0)
-        done = without_cache(config, home, request, tick);
+    uint64_t done, departure = (l2->origin + request->cycle) * TICKS_PER_CYCLE;
+    struct journey journey = {
+        .config = l2->config,
+        .request = request,
+        .near = &l2->slices[(request->slice & -l2->config->l2_halves) + request->half],
+        .home = &l2->slices[request->slice],
+        .departure = departure,
+        .start = departure,
+    };
+    if (journey.home->cache.sets == 0)
+        done = without_cache(&journey);
     else if (request->kind == REQUEST_LOAD)
-        done = load(config, near, home, request, tick);
+        done = load(&journey);
     else if (request->kind == REQUEST_STORE)
-        done = store(config, near, home, request, tick);
+        done = store(&journey);
     else
-        done = atomic(config, near, home, request, tick);
+        done = atomic(&journey);
     request->cycle = done - l2->origin;
 }

@@ -3,6 +3,7 @@
  * partitions share nothing, so they can be served in parallel. */
 #pragma once
 
+#include "sim/timing/cache.h"
 #include "sim/timing/dram.h"
 #include "sim/timing/link.h"
 
@@ -38,13 +39,14 @@ static inline uint32_t l2_partition_count(const struct gpu_config *config)
     return MIN(config->memory_slices / config->l2_halves, MAX_PARTITIONS);
 }
 
-/* Each group of neighbouring lines covers all the slices, starting at a random one. */
+/* Memory is dealt out in pieces of a few lines. Each round covers all the slices, starting at a random one.
+ */
 static inline void l2_route(const struct gpu_config *config, struct request *request)
 {
-    uint64_t group = request->line / config->memory_slices;
-    uint64_t slice =
-        request->line % config->memory_slices + ((split_mix(group) >> 32) * config->memory_slices >> 32);
-    request->group = (uint32_t)group;
-    request->slice = (uint16_t)(slice < config->memory_slices ? slice : slice - config->memory_slices);
+    uint32_t slices = config->memory_slices, shift = lowest_bit(config->slice_interleave_lines);
+    uint64_t piece = request->line >> shift, round = piece / slices;
+    uint64_t slice = piece % slices + ((split_mix(round) >> 32) * slices >> 32);
+    request->index = (uint32_t)(request->line + ((round - piece) << shift));
+    request->slice = (uint16_t)(slice < slices ? slice : slice - slices);
     request->partition = (request->slice >> (config->l2_halves - 1)) % MAX_PARTITIONS;
 }

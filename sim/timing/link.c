@@ -36,12 +36,21 @@ static uint64_t place_free_cycle(const struct link *link)
     return link->waiting.items[earlier - link->answered].cycle + l2_shortest_round_trip(config);
 }
 
+static uint64_t ticks_on_link(const struct gpu_config *config, const struct request *request)
+{
+    uint64_t sectors = count_sectors(request->sectors);
+    if (request->kind == REQUEST_LOAD)
+        return sectors * config->link_load_cycles;
+    if (request->kind != REQUEST_STORE)
+        return later(sectors, request->same_address) * config->link_store_cycles;
+    return sectors * config->link_store_cycles +
+           (request->sectors != request->whole_sectors ? config->link_mask_cycles : 0);
+}
+
 void link_request(struct link *link, struct request request)
 {
     const struct gpu_config *config = link->config;
-    uint64_t sector_ticks =
-        request.kind == REQUEST_LOAD ? config->link_load_cycles : config->link_store_cycles;
-    uint64_t ticks = later(config->link_request_cycles, count_sectors(request.sectors) * sector_ticks);
+    uint64_t ticks = later(config->link_request_cycles, ticks_on_link(config, &request));
     uint64_t ready = later(request.cycle, place_free_cycle(link));
     request.cycle = book(&link->free_tick, ready * TICKS_PER_CYCLE, ticks) / TICKS_PER_CYCLE;
     request.sequence = (uint32_t)link->made++;

@@ -5,7 +5,7 @@
 #include "isa/list.h"
 #include "sim/timing/moment.h"
 
-enum request_kind { REQUEST_LOAD, REQUEST_STORE, REQUEST_ATOMIC };
+enum request_kind { REQUEST_LOAD, REQUEST_STORE, REQUEST_ATOMIC, REQUEST_FLOAT_ATOMIC };
 
 enum { MAX_PARTITIONS = 16 };
 
@@ -14,7 +14,7 @@ struct request {
     uint64_t line;
     uint64_t cycle; /* when it leaves the SM; the answer replaces it with the cycle at which it is complete */
     uint32_t sequence; /* the low bits of its number on the link */
-    uint32_t group;    /* the line's index in its slice */
+    uint32_t index;    /* of the line in its slice */
     uint16_t slice;    /* the line's home */
     uint8_t kind, sectors, whole_sectors, same_address;
     uint8_t half; /* of L2, that is near the SM */

@@ -3,6 +3,7 @@
 
 /* A full link holds the unit up once this many cycles of requests wait for it. */
 enum { LINK_BUFFER_CYCLES = 64 };
+enum { MAX_TAG_BANKS = 8 };
 
 static uint64_t l1_bytes(const struct gpu_config *config, uint32_t shared_bytes)
 {
@@ -18,16 +19,21 @@ static uint64_t l1_bytes(const struct gpu_config *config, uint32_t shared_bytes)
 size_t load_store_tag_count(const struct gpu_config *config, uint32_t shared_bytes)
 {
     return (l1_bytes(config, shared_bytes) +
-            (size_t)(config->constant_cache_kb + config->texture_cache_kb) * 1024) /
+            (size_t)(config->constant_cache_kb + config->constant_backing_kb + config->texture_cache_kb) *
+                1024) /
            LINE_BYTES;
 }
 
 void load_store_init(struct load_store_unit *unit, const struct gpu_config *config, uint32_t shared_bytes,
                      struct cache_line *tags, uint32_t sm, uint64_t *counters)
 {
-    *unit = (struct load_store_unit){.config = config, .counters = counters};
+    *unit = (struct load_store_unit){.config = config,
+                                     .counters = counters,
+                                     .address_cycles = divide_up(WARP_SIZE, config->load_store_lanes)};
     unit->l1 = cache_make(&tags, l1_bytes(config, shared_bytes), config->l1_ways, config);
     unit->constants = cache_make(&tags, (uint64_t)config->constant_cache_kb * 1024, config->l1_ways, config);
+    unit->constant_backing =
+        cache_make(&tags, (uint64_t)config->constant_backing_kb * 1024, config->l1_ways, config);
     unit->textures = config->texture_cache_kb ? cache_make(&tags, (uint64_t)config->texture_cache_kb * 1024,
                                                            config->l1_ways, config)
                                               : unit->l1;
@@ -135,12 +141,13 @@ static void store_lines(struct load_store_unit *unit, const struct memory_operat
 
 static void send_atomics(struct load_store_unit *unit, const struct memory_operation *memory, uint64_t cycle)
 {
+    enum request_kind kind =
+        type_is_float(memory->instruction->types[0]) ? REQUEST_FLOAT_ATOMIC : REQUEST_ATOMIC;
     for (unsigned i = 0; i < memory->access->line_count; i++) {
         struct trail_line line = memory->lines[i];
         if (memory->operation->flags & OPERATION_AGGREGATED)
             line.same_address = 1;
-        await_request(unit, memory, send(unit, REQUEST_ATOMIC, line, cycle),
-                      moment_at(0, STALL_GLOBAL_MEMORY));
+        await_request(unit, memory, send(unit, kind, line, cycle), moment_at(0, STALL_GLOBAL_MEMORY));
     }
 }
 
@@ -153,27 +160,41 @@ static bool bypasses_l1(const struct memory_operation *memory)
            (instruction->order >= ORDER_VOLATILE && instruction->scope != SCOPE_CTA);
 }
 
+/* Each bank of tags looks up one line in a pass. */
+static uint32_t tag_passes(const struct gpu_config *config, const struct memory_operation *memory)
+{
+    uint8_t lookups[MAX_TAG_BANKS] = {0};
+    uint32_t passes = 1;
+    for (unsigned i = 0; i < memory->access->line_count; i++) {
+        uint64_t number = memory->lines[i].number;
+        for (unsigned shift = 16; shift >= 2; shift /= 2)
+            number ^= number >> shift;
+        passes = (uint32_t)later(passes, ++lookups[number & (config->l1_tag_banks - 1)]);
+    }
+    return passes;
+}
+
 static struct memory_timing access_lines(struct load_store_unit *unit, const struct memory_operation *memory)
 {
     const struct gpu_config *config = unit->config;
-    uint64_t cycles = later(divide_up(WARP_SIZE, config->load_store_lanes),
-                            (uint64_t)memory->access->line_count * config->l1_line_cycles / TICKS_PER_CYCLE);
+    uint64_t data = MAX(memory->access->l1_passes, 1),
+             tags = memory->access->line_count > 1 ? tag_passes(config, memory) : 1;
+    uint64_t cycles = later(unit->address_cycles, later(data, tags) * config->shared_pass_cycles);
     uint64_t start = book(&unit->free_cycle, memory->cycle, cycles), requests = unit->link.made;
+    moment delay = moment_at(later((data - 1) * config->conflict_latency, tags - 1), STALL_GLOBAL_MEMORY);
     enum operation_class class = memory->operation->class;
     if (class == OPERATION_LOAD || class == OPERATION_ASYNC_COPY)
         load_lines(unit, bypasses_l1(memory) ? NULL : &unit->l1, memory, start,
-                   moment_at(0, STALL_GLOBAL_MEMORY));
+                   moment_at(data - 1, STALL_GLOBAL_MEMORY));
     else if (class == OPERATION_STORE && !config->ideal_memory)
         store_lines(unit, memory, start);
     else if (!config->ideal_memory)
         send_atomics(unit, memory, start);
 
-    if (unit->link.made > requests &&
-        unit->link.free_tick / TICKS_PER_CYCLE > unit->free_cycle + LINK_BUFFER_CYCLES)
-        unit->free_cycle = unit->link.free_tick / TICKS_PER_CYCLE - LINK_BUFFER_CYCLES;
-    uint64_t beyond_first = cycles - divide_up(WARP_SIZE, config->load_store_lanes);
-    return (struct memory_timing){
-        start, moment_at(start + beyond_first + config->l1_latency, STALL_GLOBAL_MEMORY), 0};
+    uint64_t link_free = unit->link.free_tick / TICKS_PER_CYCLE;
+    if (unit->link.made > requests && link_free > unit->free_cycle + LINK_BUFFER_CYCLES)
+        unit->free_cycle = link_free - LINK_BUFFER_CYCLES;
+    return (struct memory_timing){start, moment_after(delay, start + config->l1_latency), 0};
 }
 
 static unsigned shared_passes(const struct gpu_config *config, const struct memory_operation *memory)
@@ -192,7 +213,8 @@ static struct memory_timing access_shared(struct load_store_unit *unit, const st
     uint32_t pass_cycles = is_atomic ? config->shared_atomic_cycles : config->shared_pass_cycles;
     uint32_t least_passes = MIN(passes, config->banking == BANKS_HALF_WARP ? 2 : 1);
     uint64_t start = book(&unit->free_cycle, memory->cycle, (uint64_t)passes * pass_cycles);
-    uint64_t done = start + (uint64_t)(passes - least_passes) * pass_cycles + config->shared_latency;
+    uint64_t done = start + (uint64_t)(passes - least_passes) * later(pass_cycles, config->conflict_latency) +
+                    config->shared_latency;
     uint32_t retries = memory->operation->flags & OPERATION_RETRIES ? passes - 1 : 0;
     return (struct memory_timing){start, moment_at(done, STALL_SHARED_MEMORY),
                                   retries * config->shared_retry_cycles};
@@ -235,18 +257,42 @@ struct memory_timing load_store_issue(struct load_store_unit *unit, const struct
     return timing;
 }
 
+/* Returns the line's latency if the SM has it. The first level is filled in half lines. */
+static uint32_t read_constant_line(struct load_store_unit *unit, const struct memory_operation *memory,
+                                   struct trail_line line, uint64_t cycle)
+{
+    const struct gpu_config *config = unit->config;
+    moment delay = moment_at(0, STALL_CONSTANT_MEMORY);
+    if (config->ideal_memory)
+        return config->constant_latency;
+    line.sectors = sector_pairs(line.sectors);
+    if (unit->constant_backing.sets == 0) {
+        unit->counters[COUNTER_CONSTANT_MISSES] +=
+            load_line(unit, &unit->constants, memory, line, cycle, delay) != 0;
+        return config->constant_latency;
+    }
+    struct cache_line evicted, *held = cache_touch(&unit->constants, line.number, line.number, &evicted);
+    bool is_hit = !(line.sectors & ~held->valid);
+    held->valid |= line.sectors;
+    line.sectors = ALL_SECTORS;
+    if (load_line(unit, &unit->constant_backing, memory, line, cycle, delay)) {
+        line.number ^= 1;
+        load_line(unit, &unit->constant_backing, &(struct memory_operation){0}, line, cycle, delay);
+    }
+    unit->counters[COUNTER_CONSTANT_MISSES] += !is_hit;
+    return is_hit ? config->constant_latency : config->constant_backing_latency;
+}
+
 struct memory_timing load_store_read_constant(struct load_store_unit *unit,
                                               const struct memory_operation *memory,
                                               uint64_t *port_free_cycle)
 {
     const struct gpu_config *config = unit->config;
     uint64_t cycles = (uint64_t)MAX(memory->access->passes, 1) * config->constant_pass_cycles;
-    uint64_t start = book(port_free_cycle, memory->cycle, cycles);
+    uint64_t start = book(port_free_cycle, memory->cycle, cycles), latency = config->constant_latency;
     for (unsigned i = 0; i < memory->access->line_count; i++)
-        unit->counters[COUNTER_CONSTANT_MISSES] += load_line(unit, &unit->constants, memory, memory->lines[i],
-                                                             start, moment_at(0, STALL_CONSTANT_MEMORY)) != 0;
-    moment result = moment_at(start + cycles - config->constant_pass_cycles + config->constant_latency,
-                              STALL_CONSTANT_MEMORY);
+        latency = later(latency, read_constant_line(unit, memory, memory->lines[i], start));
+    moment result = moment_at(start + cycles - config->constant_pass_cycles + latency, STALL_CONSTANT_MEMORY);
     deliver(memory, result);
     return (struct memory_timing){start, result, 0};
 }

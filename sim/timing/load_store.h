@@ -17,9 +17,10 @@ struct waiter {
 struct load_store_unit {
     const struct gpu_config *config;
     uint64_t *counters;
+    uint64_t address_cycles; /* for a warp */
     uint64_t free_cycle, texture_free_cycle;
-    struct cache l1, constants,
-        textures; /* a line's arrival is the number of the request that fills it, plus one */
+    struct cache l1, textures, constants,
+        constant_backing; /* a line's arrival is the number of the request that fills it, plus one */
     struct link link;
     LIST(struct waiter) waiters;
 };

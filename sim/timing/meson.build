@@ -1,6 +1,7 @@
 library_sources += files(
   'cache.c',
   'dispatcher.c',
+  'dram.c',
   'feed.c',
   'instruction_cache.c',
   'issue.c',

@@ -2,6 +2,7 @@
 #include "sim/timing/pipeline.h"
 
 #include "sim/timing/issue.h"
+#include "sim/timing/l2.h"
 
 uint32_t pipeline_shared_bytes(const struct launch *launch)
 {
@@ -116,7 +117,9 @@ void pipeline_advance(struct pipeline *pipeline, uint64_t start, uint64_t end)
 
 uint64_t pipeline_last_cycle(const struct pipeline *pipeline)
 {
+    /* Nobody waits for the last acknowledgement to travel back. */
     uint64_t last = pipeline->memory.link.last_completion;
+    last -= MIN(last, l2_shortest_round_trip(pipeline->config));
     for (uint32_t i = 0; i < pipeline->config->schedulers; i++)
         last = later(last, pipeline->schedulers[i].accounted);
     return last;

@@ -36,7 +36,7 @@ static struct cost cost_of(const struct gpu_config *config, enum operation_class
     case OPERATION_VOTE:          return ARITHMETIC(vote);
     case OPERATION_REDUCE:        return ARITHMETIC(reduce);
     case OPERATION_PARAMETER:     return (struct cost){UNIT_CONSTANT, config->constant_pass_cycles, config->constant_latency, 1};
-    case OPERATION_BRANCH:        return (struct cost){UNIT_CONTROL, 1, 1, config->branch_cycles};
+    case OPERATION_BRANCH:        return (struct cost){UNIT_CONTROL, config->branch_issue_cycles, 1, config->branch_cycles};
     case OPERATION_CONVERGE:      return (struct cost){UNIT_CONTROL, 1, 1, config->converge_cycles};
     case OPERATION_BARRIER:       return (struct cost){UNIT_CONTROL, 1, config->barrier_latency, 1};
     case OPERATION_ASYNC_WAIT:

@@ -40,11 +40,10 @@ moment special_operands_ready(const struct pipeline *pipeline, const struct time
 void special_leave_barrier(const struct pipeline *pipeline, struct timed_warp *timed, uint64_t cycle)
 {
     const struct gpu_config *config = pipeline->config;
-    moment done =
-        moment_at(later(pipeline->barrier_free_cycle, cycle - 1) + config->barrier_latency, STALL_BARRIER);
-    timed->scoreboard[ENTRY_BARRIER] = done;
-    timed->earliest =
-        later(timed->earliest, config->deferred_barrier ? moment_at(cycle, STALL_BARRIER) : done);
+    uint64_t done = later(pipeline->barrier_free_cycle, cycle - 1) + config->barrier_latency;
+    uint64_t resumed = later(cycle, done - MIN(done, config->barrier_overlap_cycles));
+    timed->scoreboard[ENTRY_BARRIER] = moment_at(done, STALL_BARRIER);
+    timed->earliest = later(timed->earliest, moment_at(resumed, STALL_BARRIER));
 }
 
 static struct trail_line spill_line(const struct pipeline *pipeline, const struct timed_warp *timed)
