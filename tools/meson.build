@@ -29,6 +29,7 @@ simt_run = executable(
   'run/settings.c',
   link_with: tool_support,
   dependencies: simt,
+  install: true,
 )
 
 simt_as = executable('simt-as', 'as/main.c', link_with: tool_support, dependencies: simt, install: true)

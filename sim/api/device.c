@@ -59,6 +59,7 @@ static void describe_settings(struct simt_device *device)
             .value = arena_format(&device->arena, "%s", description.value),
             .unit = description.unit,
             .meaning = description.meaning,
+            .origin = description.origin,
             .number = description.is_number ? strtoull(description.value, NULL, 10) : 0,
         };
         ARENA_PUSH(&device->arena, &device->settings, setting);

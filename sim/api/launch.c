@@ -20,9 +20,9 @@ void simt_image_free(struct simt_image *image)
     if (!image)
         return;
     for (size_t i = 0; i < image->module->code->functions.count; i++)
-        for (size_t form = 0; form < COUNT_OF(image->loaded[i]); form++)
-            if (image->loaded[i][form])
-                kernel_free(image->loaded[i][form]);
+        for (size_t form = 0; form < COUNT_OF(image->loaded[i].forms); form++)
+            if (image->loaded[i].forms[form])
+                kernel_free(image->loaded[i].forms[form]);
     image_free(image->placed);
     free(image->loaded);
     free(image);
@@ -47,14 +47,9 @@ struct simt_span simt_image_variable(const struct simt_image *image, const char 
     return (struct simt_span){0};
 }
 
-static bool check_request(const struct simt_image *image, const struct simt_kernel *kernel,
-                          const struct simt_launch_options *options, struct diag *diag)
+static bool check_request(const struct simt_kernel *kernel, const struct simt_launch_options *options,
+                          struct diag *diag)
 {
-    const struct function *function = ((const struct kernel_entry *)kernel)->function;
-    const struct module *code = image->module->code;
-    if (function->index >= code->functions.count || code->functions.items[function->index] != function)
-        return diag_error(diag, NO_LOC, "'%s' is not a kernel of %s", kernel->name,
-                          image->module->source.name);
     for (size_t i = 0; i < 3; i++)
         if (!options->grid[i] || !options->block[i])
             return diag_error(diag, NO_LOC, "the %c size of the %s is 0", "xyz"[i],
@@ -69,11 +64,37 @@ static struct kernel *load_once(struct simt_image *image, const struct simt_kern
                                 struct diag *diag)
 {
     const struct function *function = ((const struct kernel_entry *)kernel)->function;
-    struct kernel **loaded = &image->loaded[function->index][as_written];
+    const struct module *code = image->module->code;
+    if (function->index >= code->functions.count || code->functions.items[function->index] != function) {
+        diag_error(diag, NO_LOC, "'%s' is not a kernel of %s", kernel->name, image->module->source.name);
+        return NULL;
+    }
+    struct kernel **loaded = &image->loaded[function->index].forms[as_written];
     if (!*loaded)
         *loaded = kernel_load(image->device->engine, image->placed, function,
                               (struct program_options){.as_written = as_written}, diag);
     return *loaded;
+}
+
+const struct simt_resources *simt_image_resources(struct simt_image *image, const struct simt_kernel *kernel,
+                                                  struct simt_log *log)
+{
+    struct diag diag = {0};
+    const struct kernel *loaded = load_once(image, kernel, false, &diag);
+    log_take(log, &diag);
+    if (!loaded)
+        return NULL;
+    const struct program *program = loaded->program;
+    struct simt_resources *resources = &image->loaded[program->kernel->index].resources;
+    if (!resources->registers) {
+        const uint32_t *block = kernel->required_block;
+        struct timed_form_request request = {.threads = MAX(block[0] * block[1] * block[2], WARP_SIZE)};
+        struct timed_form *form = timed_form_build(program, &image->device->engine->config, request);
+        *resources = (struct simt_resources){form->registers, program->local_bytes + form->spilled_bytes,
+                                             program->static_shared_bytes};
+        timed_form_free(form);
+    }
+    return resources;
 }
 
 static void pack_arguments(struct launch_request *request, const struct simt_kernel *kernel,
@@ -94,10 +115,8 @@ static void pack_arguments(struct launch_request *request, const struct simt_ker
 static const struct simt_result *launch(struct simt_image *image, const struct simt_kernel *kernel,
                                         const struct simt_launch_options *options, struct diag *diag)
 {
-    if (!check_request(image, kernel, options, diag))
-        return NULL;
     struct kernel *loaded = load_once(image, kernel, options->as_written, diag);
-    if (!loaded)
+    if (!loaded || !check_request(kernel, options, diag))
         return NULL;
     struct launch_request request = {
         .dynamic_shared_bytes = options->shared_bytes,

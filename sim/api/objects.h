@@ -35,11 +35,17 @@ struct simt_device {
     LIST(const struct launch_record *) records;
 };
 
+/* Each part is made on first use. */
+struct loaded_kernel {
+    struct kernel *forms[2]; /* by `as_written` */
+    struct simt_resources resources;
+};
+
 struct simt_image {
     struct simt_device *device;
     const struct simt_module *module;
     struct image *placed;
-    struct kernel *(*loaded)[2]; /* by function index and `as_written`; loaded on first launch */
+    struct loaded_kernel *loaded; /* by function index */
 };
 
 /* Moves the messages to the log, if there is one, and frees `diag`. */

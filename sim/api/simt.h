@@ -137,7 +137,8 @@ const char *simt_vector_build(unsigned index);
 
 struct simt_setting {
     const char *key, *value, *unit, *meaning;
-    uint64_t number; /* 0 if the value is a word */
+    const char *origin; /* "published", "measured", "fitted", "assumed", or "set" by the user */
+    uint64_t number;    /* the whole part of the value; 0 if it is no number */
 };
 
 /* NULL past the last. */
@@ -240,6 +241,16 @@ void simt_image_free(struct simt_image *image);
 /* A __device__ or __constant__ variable, by its name in the source or the PTX. Its address is 0 if there is
  * none, and then the log lists the variables. */
 struct simt_span simt_image_variable(const struct simt_image *image, const char *name, struct simt_log *log);
+
+struct simt_resources {
+    uint32_t registers;    /* for each thread, as estimated for blocks of one warp or of the required shape */
+    uint32_t local_bytes;  /* for each thread, with its spills */
+    uint32_t shared_bytes; /* that it declares for each block */
+};
+
+/* What a kernel of the image's module needs. Returns NULL if it cannot run on this device. */
+const struct simt_resources *simt_image_resources(struct simt_image *image, const struct simt_kernel *kernel,
+                                                  struct simt_log *log);
 
 /* ---- Launches ---- */
 

@@ -75,11 +75,11 @@ static void add_label(struct text *text, const char *label)
     text_format(text, "  %-*s", LABEL_WIDTH, label);
 }
 
-/* Starts a row with a bar and a percentage, which reads 100 only if nothing at all was lost. */
+/* Starts a row with a bar and a percentage, which are full only if nothing at all was lost. */
 static void add_gauge(struct text *text, const char *label, double share)
 {
     size_t percent = share >= 1 ? 100 : (size_t)fmin(99, round(100 * share));
-    size_t filled = (percent * GAUGE_WIDTH + 50) / 100;
+    size_t filled = percent == 100 ? GAUGE_WIDTH : MIN((percent * GAUGE_WIDTH + 50) / 100, GAUGE_WIDTH - 1);
     add_label(text, label);
     text_add(text, "[");
     text_add_repeated(text, '#', filled);
@@ -127,14 +127,12 @@ static void write_work(const struct launch_record *record, struct text *text)
                 counted(record->counters[COUNTER_WARP_INSTRUCTIONS], "PTX instruction").text,
                 counted(warps, "warp").text);
     add_label(text, "Resources");
-    if (record->registers)
-        text_format(text, "%s a thread, ", counted(record->registers, "register").text);
+    text_format(text, "%s a thread", counted(record->registers, "register").text);
     if (record->spilled_bytes)
-        text_format(text, "%s spilled, ", counted(record->spilled_bytes, "byte").text);
+        text_format(text, " and %s spilled", counted(record->spilled_bytes, "byte").text);
     if (record->shared_bytes)
-        text_format(text, "%s of shared memory a block\n", counted(record->shared_bytes, "byte").text);
-    else
-        text_add(text, "no shared memory\n");
+        text_format(text, ", %s of shared memory a block", counted(record->shared_bytes, "byte").text);
+    text_add(text, "\n");
 }
 
 static void write_occupancy(const struct launch_record *record, struct text *text)
@@ -142,8 +140,13 @@ static void write_occupancy(const struct launch_record *record, struct text *tex
     const struct gpu_config *config = record->config;
     const struct occupancy *occupancy = &record->occupancy;
     add_gauge(text, "Occupancy", ratio(occupancy->warps, config->max_warps_per_sm));
-    text_format(text, "%u of %u warps fit an SM, limited by %s\n", occupancy->warps, config->max_warps_per_sm,
-                occupancy_limit_names[occupancy->limit]);
+    text_format(text, "%u of %u warps fit an SM", occupancy->warps, config->max_warps_per_sm);
+    if (occupancy->warps == config->max_warps_per_sm)
+        text_format(text, ", in %s\n", counted(occupancy->blocks, "block").text);
+    else if (occupancy->limit == LIMIT_BLOCKS)
+        text_format(text, ", limited to %s\n", counted(occupancy->blocks, "block").text);
+    else
+        text_format(text, ", limited by %s\n", occupancy_limit_names[occupancy->limit]);
     uint64_t blocks = volume(record->grid), room = (uint64_t)occupancy->blocks * config->sm_count;
     if (blocks >= room)
         return;
@@ -174,7 +177,7 @@ static void write_coalescing(struct text *text, const char *label, uint64_t requ
     if (!requests)
         return;
     add_gauge(text, label, ratio(bytes_used, sectors * SECTOR_BYTES));
-    text_format(text, "coalesced: %s, %.1f sectors each\n", counted(requests, "request").text,
+    text_format(text, "coalesced; %s, %.1f sectors each\n", counted(requests, "request").text,
                 ratio(sectors, requests));
 }
 
@@ -183,8 +186,11 @@ static void write_banks(const uint64_t *counters, struct text *text)
     uint64_t requests = counters[COUNTER_SHARED_LOAD_REQUESTS] + counters[COUNTER_SHARED_STORE_REQUESTS];
     uint64_t passes = counters[COUNTER_SHARED_LOAD_WAVEFRONTS] + counters[COUNTER_SHARED_STORE_WAVEFRONTS];
     uint64_t conflicts = counters[COUNTER_SHARED_BANK_CONFLICTS];
-    if (!requests)
+    if (!requests) {
+        add_label(text, "Shared memory");
+        text_add(text, "no loads or stores, so no bank conflicts\n");
         return;
+    }
     add_gauge(text, "Shared memory", 1 - ratio(conflicts, passes));
     text_format(text, "%s in %s\n",
                 conflicts ? counted(conflicts, "bank conflict").text : "no bank conflicts",
@@ -213,6 +219,28 @@ static void write_other_accesses(const uint64_t *counters, struct text *text)
     }
     if (!is_first)
         text_add(text, "\n");
+}
+
+static void write_hit_rate(struct text *text, const char *label, uint64_t hits, uint64_t misses)
+{
+    if (!hits && !misses)
+        return;
+    add_gauge(text, label, ratio(hits, hits + misses));
+    text_format(text, "hits in %s\n", counted(hits + misses, "sector").text);
+}
+
+static void write_memory_system(const struct launch_record *record, struct text *text)
+{
+    const uint64_t *counters = record->counters;
+    write_hit_rate(text, "L1 cache", counters[COUNTER_L1_HITS], counters[COUNTER_L1_MISSES]);
+    write_hit_rate(text, "L2 cache", counters[COUNTER_L2_HITS], counters[COUNTER_L2_MISSES]);
+    uint64_t bytes = counters[COUNTER_DRAM_BYTES_READ] + counters[COUNTER_DRAM_BYTES_WRITTEN];
+    uint64_t own_cycles = record_figure(record, FIGURE_KERNEL_CYCLES);
+    if (!bytes || !own_cycles)
+        return;
+    add_label(text, "DRAM");
+    text_format(text, "%s moved, at %.1f GB/s while the kernel ran\n", counted(bytes, "byte").text,
+                (double)bytes / record_seconds(record, own_cycles) / 1e9);
 }
 
 static void write_stalls(const uint64_t *counters, struct text *text)
@@ -253,6 +281,7 @@ void summary_write(const struct launch_record *record, struct text *text)
                      counters[COUNTER_GLOBAL_STORE_SECTORS], counters[COUNTER_GLOBAL_STORE_BYTES]);
     write_banks(counters, text);
     write_other_accesses(counters, text);
+    write_memory_system(record, text);
     write_stalls(counters, text);
 }
 

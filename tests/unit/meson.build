@@ -2,6 +2,7 @@
 unit_test_main = static_library('unit_test_main', 'unit_test.c', dependencies: [simt, check])
 
 foreach folder : [
+  'api',
   'core',
   'isa',
 ]

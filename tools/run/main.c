@@ -6,14 +6,17 @@
 #include "tools/run/progress.h"
 #include "tools/run/run.h"
 
+/* As a configuration file, to be saved and edited. */
 static enum exit_status list_settings(const struct settings *settings)
 {
     struct simt_device *device = run_create_device(settings);
     if (!device)
         return STATUS_BAD_INPUT;
+    puts("format 1");
     const struct simt_setting *setting;
     for (size_t i = 0; (setting = simt_device_setting(device, i)); i++)
-        printf("%-40s # %s%s\n", lasting_format("%s = %s", setting->key, setting->value), setting->meaning,
+        printf("%-40s %-9s # %s%s\n", lasting_format("%s = %s", setting->key, setting->value),
+               setting->origin, setting->meaning,
                *setting->unit ? lasting_format(" (%s)", setting->unit) : "");
     simt_device_free(device);
     return STATUS_SUCCESS;
