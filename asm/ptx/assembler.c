@@ -7,15 +7,15 @@
 #define MAX_SOURCE_BYTES ((size_t)1 << 28)
 #define EXPANSION_ALLOWANCE ((uint64_t)64 << 20)
 
-enum linkage accept_linkage(struct parser *parser)
+enum linkage ptx_accept_linkage(struct parser *parser)
 {
     for (enum linkage linkage = LINKAGE_VISIBLE; linkage <= LINKAGE_COMMON; linkage++)
-        if (accept_word(parser, linkage_directives[linkage]))
+        if (ptx_accept_word(parser, linkage_directives[linkage]))
             return linkage;
     return LINKAGE_INTERNAL;
 }
 
-bool error_unknown_directive(struct parser *parser)
+bool ptx_error_unknown_directive(struct parser *parser)
 {
     static const char *const directives[] = {
         ".version", ".target", ".address_size", ".visible", ".extern",  ".weak",    ".entry",        ".func",
@@ -23,31 +23,31 @@ bool error_unknown_directive(struct parser *parser)
         ".loc",     ".alias",  ".section",      ".maxntid", ".reqntid", ".maxnreg", ".minnctapersm",
     };
     if (parser->token.kind != TOKEN_DOT_WORD)
-        return error_expected(parser, "a directive, such as .entry");
-    struct spelling spelling = {.word = keep_token(parser, &parser->token)};
+        return ptx_error_expected(parser, "a directive, such as .entry");
+    struct spelling spelling = {.word = ptx_keep_token(parser, &parser->token)};
     for (size_t i = 0; i < COUNT_OF(directives); i++)
         spelling_consider(&spelling, directives[i]);
     if (spelling.best && strcmp(spelling.best, spelling.word) == 0)
-        return error_at(parser, &parser->token, "'%s' cannot stand here", spelling.word);
-    return error_at(parser, &parser->token, "unknown directive '%.*s'%s", TOKEN_TEXT(parser->token),
-                    ptx_suggestion(parser, &spelling));
+        return ptx_error_at(parser, &parser->token, "'%s' cannot stand here", spelling.word);
+    return ptx_error_at(parser, &parser->token, "unknown directive '%.*s'%s", TOKEN_TEXT(parser->token),
+                        ptx_suggestion(parser, &spelling));
 }
 
 /* '.version' NUMBER */
 static bool parse_version(struct parser *parser)
 {
-    parser->module->version = keep_token(parser, &parser->token);
-    return accept(parser, TOKEN_NUMBER) || error_expected(parser, "a version, such as 8.0");
+    parser->module->version = ptx_keep_token(parser, &parser->token);
+    return accept(parser, TOKEN_NUMBER) || ptx_error_expected(parser, "a version, such as 8.0");
 }
 
 /* '.target' NAME (',' NAME)*. `debug` goes with the sections that we drop. */
-bool parse_target(struct parser *parser)
+bool ptx_parse_target(struct parser *parser)
 {
     struct text target = {0};
     struct token name;
     bool ok;
     do {
-        ok = expect_name(parser, "a target, such as sm_90", &name);
+        ok = ptx_expect_name(parser, "a target, such as sm_90", &name);
         if (ok && (!target.length || !token_is(&name, "debug")))
             text_format(&target, "%s%.*s", target.length ? ", " : "", TOKEN_TEXT(name));
     } while (ok && accept(parser, ','));
@@ -60,9 +60,9 @@ bool parse_target(struct parser *parser)
 static bool parse_address_size(struct parser *parser)
 {
     if (!token_is(&parser->token, "32") && !token_is(&parser->token, "64"))
-        return error_expected(parser, "32 or 64");
+        return ptx_error_expected(parser, "32 or 64");
     parser->has_address_size = true;
-    return parse_count32(parser, "an address size", &parser->module->address_bits);
+    return ptx_parse_count32(parser, "an address size", &parser->module->address_bits);
 }
 
 static bool parse_module_statement(struct parser *parser)
@@ -71,12 +71,12 @@ static bool parse_module_statement(struct parser *parser)
         const char *directive;
         bool (*parse)(struct parser *parser);
     } statements[] = {
-        {".version", parse_version}, {".target", parse_target},   {".address_size", parse_address_size},
-        {".file", parse_file},       {".section", parse_section}, {".pragma", parse_pragma},
-        {".alias", parse_alias},     {".loc", parse_loc},
+        {".version", parse_version}, {".target", ptx_parse_target},   {".address_size", parse_address_size},
+        {".file", ptx_parse_file},   {".section", ptx_parse_section}, {".pragma", ptx_parse_pragma},
+        {".alias", ptx_parse_alias}, {".loc", ptx_parse_loc},
     };
     for (size_t i = 0; i < COUNT_OF(statements); i++)
-        if (accept_word(parser, statements[i].directive))
+        if (ptx_accept_word(parser, statements[i].directive))
             return statements[i].parse(parser);
     if (parser->token.kind == '@' && strncmp(parser->token.start, "@@DWARF", 7) == 0) {
         for (uint32_t line = parser->token.line;
@@ -86,13 +86,13 @@ static bool parse_module_statement(struct parser *parser)
     }
     if (accept(parser, ';'))
         return true;
-    enum linkage linkage = accept_linkage(parser);
+    enum linkage linkage = ptx_accept_linkage(parser);
     if (token_is(&parser->token, ".entry") || token_is(&parser->token, ".func")) {
-        parse_function(parser, linkage);
+        ptx_parse_function(parser, linkage);
         return true;
     }
-    return starts_declaration(&parser->token) ? parse_declaration(parser, linkage)
-                                              : error_unknown_directive(parser);
+    return ptx_starts_declaration(&parser->token) ? ptx_parse_declaration(parser, linkage)
+                                                  : ptx_error_unknown_directive(parser);
 }
 
 /* ---- After the last statement ---- */
@@ -156,14 +156,14 @@ static void finish_module(struct parser *parser)
 
 static void parse_module(struct parser *parser)
 {
-    scope_open(parser);
+    ptx_scope_open(parser);
     parser->module_scope = parser->scope;
     advance(parser);
-    for (take_annotations(parser); parser->token.kind != TOKEN_END && !has_too_many_errors(parser);
-         take_annotations(parser)) {
+    for (ptx_take_annotations(parser); parser->token.kind != TOKEN_END && !ptx_has_too_many_errors(parser);
+         ptx_take_annotations(parser)) {
         struct token first = parser->token;
         if (!parse_module_statement(parser))
-            skip_statement(parser, &first);
+            ptx_skip_statement(parser, &first);
     }
 }
 
@@ -188,7 +188,7 @@ struct module *ptx_assemble(const struct source_file *source, struct diag *diag)
     }
     struct module *module = new_module(source);
     struct parser parser = {
-        .lexer = lexer_start(&module->source),
+        .lexer = ptx_lexer_start(&module->source),
         .diag = diag,
         .module = module,
         .arena = &module->arena,
@@ -196,7 +196,7 @@ struct module *ptx_assemble(const struct source_file *source, struct diag *diag)
     };
     unsigned earlier_errors = diag->error_count;
     parse_module(&parser);
-    if (diag->error_count == earlier_errors && !has_too_many_errors(&parser)) {
+    if (diag->error_count == earlier_errors && !ptx_has_too_many_errors(&parser)) {
         finish_module(&parser);
     } else {
         module_free(module);

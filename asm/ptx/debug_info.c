@@ -5,7 +5,7 @@
 /* A longer chain of inlined calls is cut off. */
 enum { MAX_INLINE_DEPTH = 64 };
 
-const char *unquote(struct parser *parser, const char **at)
+const char *ptx_unquote(struct parser *parser, const char **at)
 {
     struct text text = {0};
     const char *next = *at + 1;
@@ -23,18 +23,18 @@ static bool parse_path(struct parser *parser, const char **path)
 {
     const char *at = parser->token.start;
     if (!accept(parser, TOKEN_STRING))
-        return error_expected(parser, "a file's name in quotes");
-    *path = unquote(parser, &at);
+        return ptx_error_expected(parser, "a file's name in quotes");
+    *path = ptx_unquote(parser, &at);
     return true;
 }
 
 /* '.file' NUMBER DIRECTORY? NAME (',' TIME (',' SIZE)?)? */
-bool parse_file(struct parser *parser)
+bool ptx_parse_file(struct parser *parser)
 {
     struct origin_file file = {0};
     const char *name = NULL;
     uint64_t ignored;
-    if (!parse_count32(parser, "a file's number", &file.number) || !parse_path(parser, &file.name))
+    if (!ptx_parse_count32(parser, "a file's number", &file.number) || !parse_path(parser, &file.name))
         return false;
     if (parser->token.kind == TOKEN_STRING && parse_path(parser, &name))
         file.name = name[0] == '/' ? name : arena_format(parser->arena, "%s/%s", file.name, name);
@@ -47,9 +47,9 @@ bool parse_file(struct parser *parser)
 
 static bool parse_place(struct parser *parser, struct origin *origin)
 {
-    return parse_count32(parser, "a file's number", &origin->file) &&
-           parse_count32(parser, "a line number", &origin->line) &&
-           (parser->token.kind != TOKEN_NUMBER || parse_count32(parser, "a column", &origin->column));
+    return ptx_parse_count32(parser, "a file's number", &origin->file) &&
+           ptx_parse_count32(parser, "a line number", &origin->line) &&
+           (parser->token.kind != TOKEN_NUMBER || ptx_parse_count32(parser, "a column", &origin->column));
 }
 
 /* A table of origins is keyed by the file, line and column that they start with. */
@@ -83,7 +83,7 @@ static void remember_origin(struct parser *parser, struct origin origin)
 }
 
 /* '.loc' place (',' 'function_name' LABEL offset? | ',' 'inlined_at' place)* */
-bool parse_loc(struct parser *parser)
+bool ptx_parse_loc(struct parser *parser)
 {
     struct origin origin = {0};
     if (!parse_place(parser, &origin))
@@ -91,13 +91,13 @@ bool parse_loc(struct parser *parser)
     while (accept(parser, ',')) {
         struct origin caller = {0};
         int64_t ignored = 0;
-        if (accept_word(parser, "function_name")) {
+        if (ptx_accept_word(parser, "function_name")) {
             if (!accept(parser, TOKEN_NAME) && !accept(parser, TOKEN_DOT_WORD))
-                return error_expected(parser, "a label");
-            if (!parse_offset(parser, &ignored))
+                return ptx_error_expected(parser, "a label");
+            if (!ptx_parse_offset(parser, &ignored))
                 return false;
-        } else if (!accept_word(parser, "inlined_at")) {
-            return error_expected(parser, "'function_name' or 'inlined_at'");
+        } else if (!ptx_accept_word(parser, "inlined_at")) {
+            return ptx_error_expected(parser, "'function_name' or 'inlined_at'");
         } else if (parse_place(parser, &caller)) {
             origin.inlined_at = find_caller(parser, caller);
         } else {
@@ -110,15 +110,15 @@ bool parse_loc(struct parser *parser)
 }
 
 /* '.section' NAME '{' ... '}' */
-bool parse_section(struct parser *parser)
+bool ptx_parse_section(struct parser *parser)
 {
     while (accept(parser, TOKEN_DOT_WORD) || accept(parser, TOKEN_NAME))
         continue;
     if (parser->token.kind != '{')
-        return expect(parser, '{');
-    lexer_skip_to_brace(&parser->lexer);
+        return ptx_expect(parser, '{');
+    ptx_lexer_skip_to_brace(&parser->lexer);
     advance(parser);
-    return expect(parser, '}');
+    return ptx_expect(parser, '}');
 }
 
 /* ---- Annotations ---- */
@@ -128,7 +128,7 @@ static const char *read_field(struct parser *parser, const char **at)
 {
     *at += strspn(*at, " \t\r");
     if (**at == '"')
-        return unquote(parser, at);
+        return ptx_unquote(parser, at);
     size_t length = strcspn(*at, " \t\r\n");
     *at += length;
     return length ? arena_string(parser->arena, *at - length, length) : NULL;
@@ -138,7 +138,7 @@ static void annotate_variable(struct parser *parser, struct annotation *annotati
 {
     const char **fields = annotation->fields.items;
     struct token name = {.start = fields[0], .length = (uint32_t)strlen(fields[0])};
-    const struct symbol *symbol = name.length ? scope_find(parser, &name) : NULL;
+    const struct symbol *symbol = name.length ? ptx_scope_find(parser, &name) : NULL;
     if (!symbol || symbol->kind != SYMBOL_VARIABLE)
         return;
     fields[0] = symbol->variable->name;
@@ -165,7 +165,7 @@ static void add_annotation(struct parser *parser, const char *at)
         ARENA_PUSH(parser->arena, &parser->module->annotations, annotation);
 }
 
-void take_annotations(struct parser *parser)
+void ptx_take_annotations(struct parser *parser)
 {
     const char *at = parser->token.annotations, *end = parser->token.start;
     while (at && at < end) {

@@ -80,12 +80,12 @@ static bool parse_literal(struct parser *parser, const char *what, struct consta
 {
     const struct token *token = &parser->token;
     if (token->kind != TOKEN_NUMBER)
-        return error_expected(parser, what);
+        return ptx_error_expected(parser, what);
     if (!read_literal(token, value)) {
         bool looks_like_c =
             token->start[token->length - 1] == 'f' && memchr(token->start, '.', token->length);
-        return error_at(parser, token, "'%.*s' is not a number that fits 64 bits%s", TOKEN_TEXT(*token),
-                        looks_like_c ? "; PTX has no 'f' suffix" : "");
+        return ptx_error_at(parser, token, "'%.*s' is not a number that fits 64 bits%s", TOKEN_TEXT(*token),
+                            looks_like_c ? "; PTX has no 'f' suffix" : "");
     }
     advance(parser);
     return true;
@@ -179,13 +179,13 @@ static bool apply_binary(struct parser *parser, const struct token *sign, struct
                          struct constant right)
 {
     if (is_float(*left) != is_float(right))
-        return error_at(parser, sign, "'%.*s' cannot mix an integer and a floating-point constant",
-                        TOKEN_TEXT(*sign));
+        return ptx_error_at(parser, sign, "'%.*s' cannot mix an integer and a floating-point constant",
+                            TOKEN_TEXT(*sign));
     if (is_float(right))
         return apply_to_floats(sign->kind, double_of(*left), double_of(right), left) ||
-               error_at(parser, sign, "'%.*s' needs integers", TOKEN_TEXT(*sign));
+               ptx_error_at(parser, sign, "'%.*s' needs integers", TOKEN_TEXT(*sign));
     if ((sign->kind == '/' || sign->kind == '%') && right.bits == 0)
-        return error_at(parser, sign, "division by zero in a constant");
+        return ptx_error_at(parser, sign, "division by zero in a constant");
     *left = apply_to_integers(sign->kind, *left, right);
     return true;
 }
@@ -198,12 +198,12 @@ static bool parse_unary(struct parser *parser, struct constant *value);
 static bool parse_parenthesised(struct parser *parser, struct constant *value)
 {
     struct token cast = parser->token;
-    if (!accept_word(parser, ".s64") && !accept_word(parser, ".u64"))
-        return parse_constant(parser, value) && expect(parser, ')');
-    if (!expect(parser, ')') || !parse_unary(parser, value))
+    if (!ptx_accept_word(parser, ".s64") && !ptx_accept_word(parser, ".u64"))
+        return ptx_parse_constant(parser, value) && ptx_expect(parser, ')');
+    if (!ptx_expect(parser, ')') || !parse_unary(parser, value))
         return false;
     if (is_float(*value))
-        return error_at(parser, &cast, "only an integer can be cast");
+        return ptx_error_at(parser, &cast, "only an integer can be cast");
     value->kind = token_is(&cast, ".s64") ? CONSTANT_SIGNED : CONSTANT_UNSIGNED;
     return true;
 }
@@ -219,7 +219,7 @@ static bool parse_after_sign(struct parser *parser, const struct token *sign, st
     else if (sign->kind == '-')
         value->bits = -value->bits;
     else if (sign->kind != '+' && is_float(*value))
-        return error_at(parser, sign, "'%c' needs an integer", sign->kind);
+        return ptx_error_at(parser, sign, "'%c' needs an integer", sign->kind);
     else if (sign->kind == '!')
         *value = from_truth(!value->bits);
     else if (sign->kind == '~')
@@ -236,13 +236,13 @@ static bool is_prefix_sign(int kind)
 static bool parse_unary(struct parser *parser, struct constant *value)
 {
     struct token sign = parser->token;
-    if (sign.kind == TOKEN_NAME && accept_word(parser, "WARP_SZ")) {
+    if (sign.kind == TOKEN_NAME && ptx_accept_word(parser, "WARP_SZ")) {
         *value = (struct constant){CONSTANT_SIGNED, WARP_SZ};
         return true;
     }
     if (!is_prefix_sign(sign.kind))
         return parse_literal(parser, "a constant", value);
-    if (!enter_nesting(parser))
+    if (!ptx_enter_nesting(parser))
         return false;
     advance(parser);
     bool ok = parse_after_sign(parser, &sign, value);
@@ -267,30 +267,31 @@ static bool parse_binary(struct parser *parser, unsigned floor, struct constant 
 }
 
 /* constant: binary ('?' constant ':' constant)? */
-bool parse_constant(struct parser *parser, struct constant *value)
+bool ptx_parse_constant(struct parser *parser, struct constant *value)
 {
     if (!parse_binary(parser, 0, value))
         return false;
     if (!accept(parser, '?'))
         return true;
-    if (!enter_nesting(parser))
+    if (!ptx_enter_nesting(parser))
         return false;
     struct constant if_true = {0}, if_false = {0};
-    bool ok = parse_constant(parser, &if_true) && expect(parser, ':') && parse_constant(parser, &if_false);
+    bool ok = ptx_parse_constant(parser, &if_true) && ptx_expect(parser, ':') &&
+              ptx_parse_constant(parser, &if_false);
     parser->nesting--;
     *value = value->bits ? if_true : if_false;
     return ok;
 }
 
-bool starts_constant(const struct token *token)
+bool ptx_starts_constant(const struct token *token)
 {
     return token->kind == TOKEN_NAME ? token->start[0] == 'W' && token_is(token, "WARP_SZ")
                                      : token->kind == TOKEN_NUMBER || is_prefix_sign(token->kind);
 }
 
-bool parse_integer(struct parser *parser, uint64_t *value)
+bool ptx_parse_integer(struct parser *parser, uint64_t *value)
 {
-    return parse_constant_as(parser, TYPE_U64, value);
+    return ptx_parse_constant_as(parser, TYPE_U64, value);
 }
 
 bool ptx_parse_count(struct parser *parser, const char *what, uint64_t limit, uint64_t *value)
@@ -300,11 +301,11 @@ bool ptx_parse_count(struct parser *parser, const char *what, uint64_t limit, ui
         return false;
     *value = literal.bits;
     return (!is_float(literal) && literal.bits <= limit) ||
-           error_at(parser, &parser->previous, "%s must be an integer from 0 to %llu", what,
-                    (unsigned long long)limit);
+           ptx_error_at(parser, &parser->previous, "%s must be an integer from 0 to %llu", what,
+                        (unsigned long long)limit);
 }
 
-bool parse_count32(struct parser *parser, const char *what, uint32_t *value)
+bool ptx_parse_count32(struct parser *parser, const char *what, uint32_t *value)
 {
     uint64_t wide = 0;
     bool ok = ptx_parse_count(parser, what, UINT32_MAX, &wide);
@@ -312,16 +313,16 @@ bool parse_count32(struct parser *parser, const char *what, uint32_t *value)
     return ok;
 }
 
-bool parse_offset(struct parser *parser, int64_t *offset)
+bool ptx_parse_offset(struct parser *parser, int64_t *offset)
 {
     if (parser->token.kind != '-' && !accept(parser, '+'))
         return true;
-    if (parser->token.kind == TOKEN_NAME && !starts_constant(&parser->token))
-        return error_at(parser, &parser->token,
-                        "an offset must be a constant; add '%.*s' to the address in a register first",
-                        TOKEN_TEXT(parser->token));
+    if (parser->token.kind == TOKEN_NAME && !ptx_starts_constant(&parser->token))
+        return ptx_error_at(parser, &parser->token,
+                            "an offset must be a constant; add '%.*s' to the address in a register first",
+                            TOKEN_TEXT(parser->token));
     uint64_t bits = 0;
-    bool ok = parse_integer(parser, &bits);
+    bool ok = ptx_parse_integer(parser, &bits);
     *offset = (int64_t)((uint64_t)*offset + bits);
     return ok;
 }
@@ -339,28 +340,28 @@ static bool convert_float(struct constant value, enum ptx_type type, uint64_t *b
            (type == TYPE_B64 && value.kind == CONSTANT_F64);
 }
 
-bool parse_constant_as(struct parser *parser, enum ptx_type type, uint64_t *bits)
+bool ptx_parse_constant_as(struct parser *parser, enum ptx_type type, uint64_t *bits)
 {
     struct token first = parser->token;
     struct constant value = {0};
-    if (!parse_constant(parser, &value))
+    if (!ptx_parse_constant(parser, &value))
         return false;
     const struct type_info *info = &type_infos[type];
     if (type_is_float(type) && type != TYPE_F32 && type != TYPE_F64)
-        return error_at(parser, &first,
-                        "there are no .%s constants; move the bits into a .b%u register first",
-                        info->spelling, info->bits);
+        return ptx_error_at(parser, &first,
+                            "there are no .%s constants; move the bits into a .b%u register first",
+                            info->spelling, info->bits);
     if (type == TYPE_F64 && value.kind == CONSTANT_F32)
-        warning_at(parser, &first,
-                   "as with ptxas, these 32 bits are not converted to .f64; a double starts with 0d");
+        ptx_warning_at(parser, &first,
+                       "as with ptxas, these 32 bits are not converted to .f64; a double starts with 0d");
 
     if (is_float(value))
         return convert_float(value, type, bits) ||
-               error_at(parser, &first, "expected an integer for .%s, found a floating-point constant",
-                        info->spelling);
+               ptx_error_at(parser, &first, "expected an integer for .%s, found a floating-point constant",
+                            info->spelling);
     if (type_is_float(type))
-        return error_at(parser, &first, "expected a floating-point constant for .%s; write %lld.0",
-                        info->spelling, (long long)value.bits);
+        return ptx_error_at(parser, &first, "expected a floating-point constant for .%s; write %lld.0",
+                            info->spelling, (long long)value.bits);
     *bits = type == TYPE_PRED ? value.bits != 0 : value.bits & UINT64_MAX >> (64 - MIN(info->bits, 64));
     return true;
 }

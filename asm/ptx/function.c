@@ -3,17 +3,17 @@
 #include "isa/demangle.h"
 
 /* '.pragma' STRING (',' STRING)* ';' */
-bool parse_pragma(struct parser *parser)
+bool ptx_parse_pragma(struct parser *parser)
 {
     do {
         const char *at = parser->token.start;
         if (!accept(parser, TOKEN_STRING))
-            return error_expected(parser, "a string");
+            return ptx_error_expected(parser, "a string");
         if (parser->function)
             ARENA_PUSH(parser->arena, &parser->function->pragmas,
-                       (struct pragma){unquote(parser, &at), parser->instructions.count});
+                       (struct pragma){ptx_unquote(parser, &at), parser->instructions.count});
     } while (accept(parser, ','));
-    return expect(parser, ';');
+    return ptx_expect(parser, ';');
 }
 
 /* ---- Heads ---- */
@@ -26,14 +26,14 @@ static bool parse_parameter_list(struct parser *parser, bool are_results)
         return true;
     do {
         struct operand parameter;
-        if (!parse_parameter(parser, &parameter))
+        if (!ptx_parse_parameter(parser, &parameter))
             return false;
         if (are_results)
             ARENA_PUSH(parser->arena, &function->results, parameter);
         else
             ARENA_PUSH(parser->arena, &function->parameters, parameter);
     } while (accept(parser, ','));
-    return accept(parser, ')') || error_expected(parser, "',' or ')'");
+    return accept(parser, ')') || ptx_error_expected(parser, "',' or ')'");
 }
 
 /* NUMBER (',' NUMBER (',' NUMBER)?)? */
@@ -41,7 +41,7 @@ static bool parse_extent(struct parser *parser, uint32_t extent[3])
 {
     extent[1] = extent[2] = 1;
     for (unsigned i = 0; i < 3 && (i == 0 || accept(parser, ',')); i++)
-        if (!parse_count32(parser, "a count", &extent[i]))
+        if (!ptx_parse_count32(parser, "a count", &extent[i]))
             return false;
     return true;
 }
@@ -50,23 +50,23 @@ static bool parse_tuning_directive(struct parser *parser)
 {
     struct function *function = parser->function;
     uint32_t ignored;
-    if (accept_word(parser, ".maxntid"))
+    if (ptx_accept_word(parser, ".maxntid"))
         return parse_extent(parser, function->max_threads);
-    if (accept_word(parser, ".reqntid"))
+    if (ptx_accept_word(parser, ".reqntid"))
         return parse_extent(parser, function->required_threads);
-    if (accept_word(parser, ".reqnctapercluster"))
+    if (ptx_accept_word(parser, ".reqnctapercluster"))
         return parse_extent(parser, function->cluster_blocks);
-    if (accept_word(parser, ".minnctapersm") || accept_word(parser, ".maxnctapersm"))
-        return parse_count32(parser, "a count of blocks", &function->min_blocks_per_sm);
-    if (accept_word(parser, ".maxnreg"))
-        return parse_count32(parser, "a count of registers", &function->max_registers);
-    if (accept_word(parser, ".pragma"))
-        return parse_pragma(parser);
-    if (accept_word(parser, ".maxclusterrank") || accept_word(parser, ".abi_preserve") ||
-        accept_word(parser, ".abi_preserve_control") || accept_word(parser, ".local_maxnreg"))
-        return parse_count32(parser, "a count", &ignored);
-    return accept_word(parser, ".noreturn") || accept_word(parser, ".explicitcluster") ||
-           accept_word(parser, ".blocksareclusters") || error_unknown_directive(parser);
+    if (ptx_accept_word(parser, ".minnctapersm") || ptx_accept_word(parser, ".maxnctapersm"))
+        return ptx_parse_count32(parser, "a count of blocks", &function->min_blocks_per_sm);
+    if (ptx_accept_word(parser, ".maxnreg"))
+        return ptx_parse_count32(parser, "a count of registers", &function->max_registers);
+    if (ptx_accept_word(parser, ".pragma"))
+        return ptx_parse_pragma(parser);
+    if (ptx_accept_word(parser, ".maxclusterrank") || ptx_accept_word(parser, ".abi_preserve") ||
+        ptx_accept_word(parser, ".abi_preserve_control") || ptx_accept_word(parser, ".local_maxnreg"))
+        return ptx_parse_count32(parser, "a count", &ignored);
+    return ptx_accept_word(parser, ".noreturn") || ptx_accept_word(parser, ".explicitcluster") ||
+           ptx_accept_word(parser, ".blocksareclusters") || ptx_error_unknown_directive(parser);
 }
 
 /* A declaration without a body needs no semicolon, so the next one may follow at once. */
@@ -77,7 +77,7 @@ static bool continues_head(const struct token *token)
     for (size_t i = 0; i < COUNT_OF(openers); i++)
         if (token_is(token, openers[i]))
             return false;
-    return token->kind == TOKEN_DOT_WORD && !starts_declaration(token);
+    return token->kind == TOKEN_DOT_WORD && !ptx_starts_declaration(token);
 }
 
 /* head: attributes? results? NAME parameters? directive* */
@@ -85,14 +85,14 @@ static bool parse_head(struct parser *parser, struct token *name)
 {
     struct function *function = parser->function;
     bool ignored = false;
-    if (accept_word(parser, ".attribute") && !parse_attributes(parser, &ignored))
+    if (ptx_accept_word(parser, ".attribute") && !ptx_parse_attributes(parser, &ignored))
         return false;
     if ((!function->is_kernel && !parse_parameter_list(parser, true)) ||
-        !expect_name(parser, "the function's name", name))
+        !ptx_expect_name(parser, "the function's name", name))
         return false;
-    function->name = keep_token(parser, name);
+    function->name = ptx_keep_token(parser, name);
     function->source_name = demangle_name(parser->arena, function->name);
-    function->loc = loc_of(parser, name);
+    function->loc = ptx_loc_of(parser, name);
     if (!parse_parameter_list(parser, false))
         return false;
     while (continues_head(&parser->token))
@@ -106,12 +106,12 @@ static bool parse_head(struct parser *parser, struct token *name)
 static struct function *parse_function_name(struct parser *parser)
 {
     struct token name;
-    if (!expect_name(parser, "a function", &name))
+    if (!ptx_expect_name(parser, "a function", &name))
         return NULL;
-    const struct symbol *symbol = scope_find(parser, &name);
+    const struct symbol *symbol = ptx_scope_find(parser, &name);
     if (symbol && symbol->kind == SYMBOL_FUNCTION)
         return symbol->function;
-    error_at(parser, &name, "'%.*s' is not a function declared earlier", TOKEN_TEXT(name));
+    ptx_error_at(parser, &name, "'%.*s' is not a function declared earlier", TOKEN_TEXT(name));
     return NULL;
 }
 
@@ -123,13 +123,13 @@ static bool parse_call_prototype(struct parser *parser, struct symbol *symbol)
     struct token name;
     parser->function = symbol->function = prototype;
     parser->flat_names = (struct name_table){0};
-    scope_open(parser);
+    ptx_scope_open(parser);
     bool ok = parse_head(parser, &name);
-    scope_close(parser);
+    ptx_scope_close(parser);
     parser->function = caller;
     parser->flat_names = flat_names;
-    prototype->source_name = keep_token(parser, &symbol->name);
-    return ok && expect(parser, ';');
+    prototype->source_name = ptx_keep_token(parser, &symbol->name);
+    return ok && ptx_expect(parser, ';');
 }
 
 /* '.calltargets' NAME (',' NAME)* ';' */
@@ -140,7 +140,7 @@ static bool parse_call_targets(struct parser *parser, struct symbol *symbol)
         if (!symbol->function)
             return false;
     } while (accept(parser, ','));
-    return expect(parser, ';');
+    return ptx_expect(parser, ';');
 }
 
 /* '.branchtargets' target (',' target)* ';' where target: NAME ('<' NUMBER '>')? */
@@ -149,46 +149,46 @@ static bool parse_branch_targets(struct parser *parser, struct symbol *symbol)
     do {
         struct token name;
         uint32_t count = 0;
-        if (!expect_name(parser, "a label", &name))
+        if (!ptx_expect_name(parser, "a label", &name))
             return false;
         if (!accept(parser, '<'))
             ARENA_PUSH(&parser->scratch, &symbol->targets, name);
-        else if (!parse_count32(parser, "a count", &count) || !expect(parser, '>') ||
-                 !spend_on_expansion(parser, count * (4 * sizeof name + name.length)))
+        else if (!ptx_parse_count32(parser, "a count", &count) || !ptx_expect(parser, '>') ||
+                 !ptx_spend_on_expansion(parser, count * (4 * sizeof name + name.length)))
             return false;
         for (uint32_t i = 0; i < count; i++)
-            ARENA_PUSH(&parser->scratch, &symbol->targets, numbered_name(parser, &name, i));
+            ARENA_PUSH(&parser->scratch, &symbol->targets, ptx_numbered_name(parser, &name, i));
     } while (accept(parser, ','));
     if (!symbol->targets.count)
-        return error_at(parser, &symbol->name, "this list has no labels");
-    return expect(parser, ';');
+        return ptx_error_at(parser, &symbol->name, "this list has no labels");
+    return ptx_expect(parser, ';');
 }
 
 /* NAME ':' (prototype | call_targets | branch_targets)? */
 static bool parse_label(struct parser *parser)
 {
     struct function *function = parser->function;
-    struct symbol *symbol = scope_declare(parser, &parser->token, SYMBOL_LABEL);
+    struct symbol *symbol = ptx_scope_declare(parser, &parser->token, SYMBOL_LABEL);
     advance(parser);
     advance(parser);
     if (!symbol)
         return false;
-    if (accept_word(parser, ".branchtargets")) {
+    if (ptx_accept_word(parser, ".branchtargets")) {
         symbol->kind = SYMBOL_BRANCH_TARGETS;
         return parse_branch_targets(parser, symbol);
     }
-    if (accept_word(parser, ".callprototype")) {
+    if (ptx_accept_word(parser, ".callprototype")) {
         symbol->kind = SYMBOL_CALL_TARGETS;
         return parse_call_prototype(parser, symbol);
     }
-    if (accept_word(parser, ".calltargets")) {
+    if (ptx_accept_word(parser, ".calltargets")) {
         symbol->kind = SYMBOL_CALL_TARGETS;
         return parse_call_targets(parser, symbol);
     }
     symbol->label = function->labels.count;
-    ARENA_PUSH(
-        parser->arena, &function->labels,
-        (struct label){flat_name(parser, keep_token(parser, &symbol->name)), parser->instructions.count});
+    ARENA_PUSH(parser->arena, &function->labels,
+               (struct label){ptx_flat_name(parser, ptx_keep_token(parser, &symbol->name)),
+                              parser->instructions.count});
     return true;
 }
 
@@ -196,27 +196,27 @@ static bool parse_label(struct parser *parser)
 
 static bool parse_body_directive(struct parser *parser)
 {
-    if (accept_word(parser, ".loc"))
-        return parse_loc(parser);
-    if (accept_word(parser, ".pragma"))
-        return parse_pragma(parser);
-    if (accept_word(parser, ".file"))
-        return parse_file(parser);
-    if (accept_word(parser, ".target"))
-        return parse_target(parser);
-    enum linkage linkage = accept_linkage(parser);
-    return starts_declaration(&parser->token) ? parse_declaration(parser, linkage)
-                                              : error_unknown_directive(parser);
+    if (ptx_accept_word(parser, ".loc"))
+        return ptx_parse_loc(parser);
+    if (ptx_accept_word(parser, ".pragma"))
+        return ptx_parse_pragma(parser);
+    if (ptx_accept_word(parser, ".file"))
+        return ptx_parse_file(parser);
+    if (ptx_accept_word(parser, ".target"))
+        return ptx_parse_target(parser);
+    enum linkage linkage = ptx_accept_linkage(parser);
+    return ptx_starts_declaration(&parser->token) ? ptx_parse_declaration(parser, linkage)
+                                                  : ptx_error_unknown_directive(parser);
 }
 
 static bool is_at_label(const struct parser *parser)
 {
-    return parser->token.kind == TOKEN_NAME && *parser->lexer.next != '.' && peek(parser).kind == ':';
+    return parser->token.kind == TOKEN_NAME && *parser->lexer.next != '.' && ptx_peek(parser).kind == ':';
 }
 
 static bool starts_function(const struct parser *parser)
 {
-    struct token word = token_is(&parser->token, ".visible") ? peek(parser) : parser->token;
+    struct token word = token_is(&parser->token, ".visible") ? ptx_peek(parser) : parser->token;
     return token_is(&word, ".entry") || token_is(&word, ".func");
 }
 
@@ -225,32 +225,32 @@ static bool parse_statement(struct parser *parser)
 {
     if (parser->token.kind == TOKEN_DOT_WORD)
         return parse_body_directive(parser);
-    return accept(parser, ';') || (is_at_label(parser) ? parse_label(parser) : parse_instruction(parser));
+    return accept(parser, ';') || (is_at_label(parser) ? parse_label(parser) : ptx_parse_instruction(parser));
 }
 
 /* block: '{' (statement | block)* '}', in a scope of its own, since a body may hide a parameter */
 static bool parse_block(struct parser *parser)
 {
     struct token brace = parser->token;
-    if (!enter_nesting(parser))
+    if (!ptx_enter_nesting(parser))
         return false;
     advance(parser);
-    scope_open(parser);
+    ptx_scope_open(parser);
     bool ok = true;
     while (ok) {
-        take_annotations(parser);
+        ptx_take_annotations(parser);
         if (accept(parser, '}'))
             break;
         struct token first = parser->token;
         if (first.kind == TOKEN_END || (first.kind == TOKEN_DOT_WORD && starts_function(parser)))
-            ok = error_at(parser, &brace, "this '{' is never closed");
+            ok = ptx_error_at(parser, &brace, "this '{' is never closed");
         else if (first.kind == '{')
             ok = parse_block(parser);
         else if (!parse_statement(parser))
-            skip_statement(parser, &first);
-        ok &= !has_too_many_errors(parser);
+            ptx_skip_statement(parser, &first);
+        ok &= !ptx_has_too_many_errors(parser);
     }
-    scope_close(parser);
+    ptx_scope_close(parser);
     parser->nesting--;
     return ok;
 }
@@ -262,7 +262,7 @@ static bool parse_body(struct parser *parser)
     parser->origin = (struct origin){0};
     bool ok = parse_block(parser);
     if (ok)
-        report_undefined_labels(parser);
+        ptx_report_undefined_labels(parser);
     uint32_t count = function->instructions.count = function->instructions.capacity =
         parser->instructions.count;
     function->instructions.items =
@@ -312,11 +312,11 @@ static bool declare_function(struct parser *parser, const struct token *name, bo
     struct function *function = parser->function;
     struct scope *parameters = parser->scope;
     parser->scope = parser->module_scope;
-    struct symbol *symbol = scope_find(parser, name);
+    struct symbol *symbol = ptx_scope_find(parser, name);
     bool is_redeclared =
         symbol && symbol->kind == SYMBOL_FUNCTION && !(has_body && symbol->function->is_defined);
     if (!is_redeclared)
-        symbol = scope_declare(parser, name, SYMBOL_FUNCTION);
+        symbol = ptx_scope_declare(parser, name, SYMBOL_FUNCTION);
     parser->scope = parameters;
     if (!symbol)
         return false;
@@ -325,8 +325,8 @@ static bool declare_function(struct parser *parser, const struct token *name, bo
         function->index = parser->module->functions.count;
         ARENA_PUSH(parser->arena, &parser->module->functions, function);
     } else if (!have_same_shape(symbol->function, function) || symbol->function->alias_of) {
-        return error_at(parser, name, "'%s' differs from its declaration on line %u", function->source_name,
-                        symbol->name.line);
+        return ptx_error_at(parser, name, "'%s' differs from its declaration on line %u",
+                            function->source_name, symbol->name.line);
     } else if (has_body) {
         replace_declaration(parser, symbol->function);
     }
@@ -346,7 +346,7 @@ static void skip_function(struct parser *parser)
 }
 
 /* function: ('.entry' | '.func') head (block | ';'?) */
-void parse_function(struct parser *parser, enum linkage linkage)
+void ptx_parse_function(struct parser *parser, enum linkage linkage)
 {
     struct function *function = parser->function = ARENA_NEW(parser->arena, struct function);
     function->linkage = linkage;
@@ -354,28 +354,28 @@ void parse_function(struct parser *parser, enum linkage linkage)
     advance(parser);
     parser->flat_names = (struct name_table){0};
     parser->rename_count = 0;
-    scope_open(parser);
+    ptx_scope_open(parser);
     struct token name;
     bool ok = parse_head(parser, &name);
     int next = parser->token.kind;
     if (ok && next != '{' && next != ';' && next != TOKEN_DOT_WORD && next != TOKEN_END)
-        ok = error_expected(parser, "'{' or ';'");
+        ok = ptx_error_expected(parser, "'{' or ';'");
     if (!ok || !declare_function(parser, &name, next == '{') || (next == '{' && !parse_body(parser)))
         skip_function(parser);
-    scope_close(parser);
+    ptx_scope_close(parser);
     parser->function = NULL;
 }
 
 /* '.alias' NAME ',' NAME ';' */
-bool parse_alias(struct parser *parser)
+bool ptx_parse_alias(struct parser *parser)
 {
     struct function *alias = parse_function_name(parser);
-    const struct function *target = alias && expect(parser, ',') ? parse_function_name(parser) : NULL;
+    const struct function *target = alias && ptx_expect(parser, ',') ? parse_function_name(parser) : NULL;
     if (!target)
         return false;
     if (alias->is_defined || alias == target || target->alias_of || !have_same_shape(alias, target))
-        return error_at(parser, &parser->previous,
-                        "an alias is a declaration without a body that matches a definition");
+        return ptx_error_at(parser, &parser->previous,
+                            "an alias is a declaration without a body that matches a definition");
     alias->alias_of = target;
-    return expect(parser, ';');
+    return ptx_expect(parser, ';');
 }

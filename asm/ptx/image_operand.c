@@ -16,7 +16,7 @@ static bool has_layers(enum geometry geometry)
 static bool parse_in_role(struct parser *parser, const struct instruction *instruction, struct slot slot,
                           enum image_role role)
 {
-    if (!parse_scalar(parser, instruction, slot))
+    if (!ptx_parse_scalar(parser, instruction, slot))
         return false;
     LIST_LAST(&parser->operands).role = role;
     return true;
@@ -30,7 +30,7 @@ static bool parse_handle(struct parser *parser, const struct instruction *instru
     const struct operand *handle = &LIST_LAST(&parser->operands);
     return handle->kind == OPERAND_REGISTER ||
            (handle->kind == OPERAND_VARIABLE && type_infos[handle->variable->type].class == CLASS_OPAQUE) ||
-           error_at(parser, &name, "'%.*s' is not a texture, sampler or surface", TOKEN_TEXT(name));
+           ptx_error_at(parser, &name, "'%.*s' is not a texture, sampler or surface", TOKEN_TEXT(name));
 }
 
 /* A vector with a value for each dimension, perhaps after a layer and before padding. */
@@ -41,11 +41,11 @@ static bool parse_point(struct parser *parser, const struct instruction *instruc
     unsigned layers = role == IMAGE_ROLE_COORDINATE && has_layers(instruction->geometry), count = 0;
     unsigned needed = layers + dimensions_of(instruction->geometry);
     /* A layer is an integer even among floats, so the elements are read as bits. */
-    if (!parse_vector(parser, instruction, (struct slot){.type = layers ? TYPE_B32 : type}, 4, &count))
+    if (!ptx_parse_vector(parser, instruction, (struct slot){.type = layers ? TYPE_B32 : type}, 4, &count))
         return false;
     if (count < needed)
-        return error_at(parser, &first, "'%s' needs %u values here, found %u", instruction->mnemonic, needed,
-                        count);
+        return ptx_error_at(parser, &first, "'%s' needs %u values here, found %u", instruction->mnemonic,
+                            needed, count);
     struct operand *elements = &parser->operands.items[parser->operands.count - count];
     for (unsigned i = 0; i < count; i++) {
         elements[i].role = i < layers ? IMAGE_ROLE_LAYER : i < needed ? role : IMAGE_ROLE_PADDING;
@@ -65,38 +65,38 @@ static enum ptx_type coordinate_type(const struct instruction *instruction)
 }
 
 /* image: '[' handle (',' sampler)? (',' coordinates)? ']' */
-bool parse_image(struct parser *parser, const struct instruction *instruction, bool has_coordinates)
+bool ptx_parse_image(struct parser *parser, const struct instruction *instruction, bool has_coordinates)
 {
-    if (!expect(parser, '[') || !parse_handle(parser, instruction, IMAGE_ROLE_HANDLE))
+    if (!ptx_expect(parser, '[') || !parse_handle(parser, instruction, IMAGE_ROLE_HANDLE))
         return false;
     LIST_LAST(&parser->operands).punctuation |= OPENS_BRACKET;
     if (has_coordinates) {
-        if (!expect(parser, ','))
+        if (!ptx_expect(parser, ','))
             return false;
-        if (is_sampling(instruction) && count_items_ahead(parser) > 1 &&
-            !(parse_handle(parser, instruction, IMAGE_ROLE_SAMPLER) && expect(parser, ',')))
+        if (is_sampling(instruction) && ptx_count_items_ahead(parser) > 1 &&
+            !(parse_handle(parser, instruction, IMAGE_ROLE_SAMPLER) && ptx_expect(parser, ',')))
             return false;
         if (!parse_point(parser, instruction, coordinate_type(instruction), IMAGE_ROLE_COORDINATE))
             return false;
     }
     LIST_LAST(&parser->operands).punctuation |= CLOSES_BRACKET;
-    return expect(parser, ']');
+    return ptx_expect(parser, ']');
 }
 
 static bool parse_level_or_gradients(struct parser *parser, const struct instruction *instruction)
 {
     if (instruction->mode == MODE_LEVEL)
-        return expect(parser, ',') &&
+        return ptx_expect(parser, ',') &&
                parse_in_role(parser, instruction, (struct slot){.type = coordinate_type(instruction)},
                              IMAGE_ROLE_LEVEL);
     if (instruction->mode == MODE_GRAD)
-        return expect(parser, ',') && parse_point(parser, instruction, TYPE_F32, IMAGE_ROLE_GRADIENT_X) &&
-               expect(parser, ',') && parse_point(parser, instruction, TYPE_F32, IMAGE_ROLE_GRADIENT_Y);
+        return ptx_expect(parser, ',') && parse_point(parser, instruction, TYPE_F32, IMAGE_ROLE_GRADIENT_X) &&
+               ptx_expect(parser, ',') && parse_point(parser, instruction, TYPE_F32, IMAGE_ROLE_GRADIENT_Y);
     return true;
 }
 
 /* sampling: (',' level | ',' gradient ',' gradient)? (',' offsets)? (',' depth)? */
-bool parse_sampling(struct parser *parser, const struct instruction *instruction)
+bool ptx_parse_sampling(struct parser *parser, const struct instruction *instruction)
 {
     if (!parse_level_or_gradients(parser, instruction))
         return false;

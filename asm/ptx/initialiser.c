@@ -17,17 +17,17 @@ static void append(struct initialiser *initialiser, uint64_t bits)
 static bool parse_relocation(struct parser *parser, struct relocation *relocation)
 {
     struct token name;
-    relocation->is_generic = token_is(&parser->token, "generic") && peek(parser).kind == '(';
+    relocation->is_generic = token_is(&parser->token, "generic") && ptx_peek(parser).kind == '(';
     if (relocation->is_generic) {
         advance(parser);
         advance(parser);
     }
-    if (!expect_name(parser, "a variable or function", &name) ||
-        (relocation->is_generic && !expect(parser, ')')))
+    if (!ptx_expect_name(parser, "a variable or function", &name) ||
+        (relocation->is_generic && !ptx_expect(parser, ')')))
         return false;
-    const struct symbol *symbol = scope_find(parser, &name);
+    const struct symbol *symbol = ptx_scope_find(parser, &name);
     if (!symbol)
-        return error_undeclared(parser, &name);
+        return ptx_error_undeclared(parser, &name);
     if (symbol->kind == SYMBOL_FUNCTION) {
         relocation->target =
             (struct operand){.kind = OPERAND_FUNCTION, .type = TYPE_U64, .function = symbol->function};
@@ -35,12 +35,12 @@ static bool parse_relocation(struct parser *parser, struct relocation *relocatio
     }
     if (symbol->kind != SYMBOL_VARIABLE ||
         (symbol->variable->space != SPACE_GLOBAL && symbol->variable->space != SPACE_CONST))
-        return error_at(
+        return ptx_error_at(
             parser, &name,
             "an initialiser can hold only the address of a function or of a .global or .const variable");
     relocation->target =
         (struct operand){.kind = OPERAND_VARIABLE, .type = TYPE_U64, .variable = symbol->variable};
-    return parse_offset(parser, &relocation->target.offset);
+    return ptx_parse_offset(parser, &relocation->target.offset);
 }
 
 static bool parse_mask(struct parser *parser, uint32_t *shift_bytes)
@@ -50,8 +50,8 @@ static bool parse_mask(struct parser *parser, uint32_t *shift_bytes)
         return false;
     *shift_bytes = mask ? lowest_bit(mask) / 8 : 0;
     if (mask != (uint64_t)0xFF << 8 * *shift_bytes)
-        return error_at(parser, &parser->previous, "a mask must select one whole byte, as 0xFF00 does");
-    return expect(parser, '(');
+        return ptx_error_at(parser, &parser->previous, "a mask must select one whole byte, as 0xFF00 does");
+    return ptx_expect(parser, '(');
 }
 
 /* element: constant | address | MASK '(' (constant | address) ')' */
@@ -60,24 +60,24 @@ static bool parse_element(struct parser *parser, struct initialiser *initialiser
     struct variable *variable = initialiser->variable;
     struct relocation relocation = {.offset = initialiser->bytes.count, .bytes = type_bytes(variable->type)};
     struct token first = parser->token;
-    bool is_masked = first.kind == TOKEN_NUMBER && *parser->lexer.next != ',' && peek(parser).kind == '(';
+    bool is_masked = first.kind == TOKEN_NUMBER && *parser->lexer.next != ',' && ptx_peek(parser).kind == '(';
     uint64_t bits = 0;
     if (is_masked && !parse_mask(parser, &relocation.shift_bytes))
         return false;
-    if (parser->token.kind != TOKEN_NAME || starts_constant(&parser->token)) {
-        if (!parse_constant_as(parser, is_masked ? TYPE_U64 : variable->type, &bits))
+    if (parser->token.kind != TOKEN_NAME || ptx_starts_constant(&parser->token)) {
+        if (!ptx_parse_constant_as(parser, is_masked ? TYPE_U64 : variable->type, &bits))
             return false;
         bits = is_masked ? bits >> 8 * relocation.shift_bytes & 0xFF : bits;
     } else {
         if (type_is_float(variable->type) || (!is_masked && relocation.bytes != 4 && relocation.bytes != 8))
-            return error_at(parser, &first, "an address needs an integer of 32 or 64 bits");
+            return ptx_error_at(parser, &first, "an address needs an integer of 32 or 64 bits");
         relocation.bytes = is_masked ? 1 : relocation.bytes;
         if (!parse_relocation(parser, &relocation))
             return false;
         ARENA_PUSH(parser->arena, &variable->relocations, relocation);
     }
     append(initialiser, bits);
-    return !is_masked || expect(parser, ')');
+    return !is_masked || ptx_expect(parser, ')');
 }
 
 /* value: element | '{' (value (',' value)*)? '}' */
@@ -88,41 +88,42 @@ static bool parse_values(struct parser *parser, struct initialiser *initialiser,
     if (dimension == shape->count)
         return parse_element(parser, initialiser);
     uint64_t limit = dimension || shape->sizes[0] ? shape->sizes[dimension] : UINT64_MAX, inner_count;
-    if (!expect(parser, '{'))
+    if (!ptx_expect(parser, '{'))
         return false;
     for (*count = 0; parser->token.kind != '}' && (!*count || accept(parser, ',')); ++*count) {
         if (*count == limit)
-            return error_at(parser, &parser->token, "too many values: there is room for %llu",
-                            (unsigned long long)limit);
+            return ptx_error_at(parser, &parser->token, "too many values: there is room for %llu",
+                                (unsigned long long)limit);
         if (!parse_values(parser, initialiser, dimension + 1, &inner_count))
             return false;
     }
-    if (!expect(parser, '}'))
+    if (!ptx_expect(parser, '}'))
         return false;
     if (dimension && *count < limit && parser->token.kind == ',')
-        warning_at(parser, &parser->previous,
-                   "this row is short; as with ptxas, the next row's values fill it");
+        ptx_warning_at(parser, &parser->previous,
+                       "this row is short; as with ptxas, the next row's values fill it");
     return true;
 }
 
 /* fields: '{' NAME '=' (NAME | NUMBER) (',' NAME '=' (NAME | NUMBER))* '}' */
 static bool parse_opaque_fields(struct parser *parser, struct variable *variable)
 {
-    if (!expect(parser, '{'))
+    if (!ptx_expect(parser, '{'))
         return false;
     while (parser->token.kind != '}' && (!variable->opaque_fields.count || accept(parser, ','))) {
         struct token name;
-        if (!expect_name(parser, "a field, such as filter_mode", &name) || !expect(parser, '='))
+        if (!ptx_expect_name(parser, "a field, such as filter_mode", &name) || !ptx_expect(parser, '='))
             return false;
         if (!accept(parser, TOKEN_NAME) && !accept(parser, TOKEN_NUMBER))
-            return error_expected(parser, "the field's value");
-        ARENA_PUSH(parser->arena, &variable->opaque_fields,
-                   (struct opaque_field){keep_token(parser, &name), keep_token(parser, &parser->previous)});
+            return ptx_error_expected(parser, "the field's value");
+        ARENA_PUSH(
+            parser->arena, &variable->opaque_fields,
+            (struct opaque_field){ptx_keep_token(parser, &name), ptx_keep_token(parser, &parser->previous)});
     }
-    return expect(parser, '}');
+    return ptx_expect(parser, '}');
 }
 
-bool parse_initialiser(struct parser *parser, struct variable *variable, struct array_shape *shape)
+bool ptx_parse_initialiser(struct parser *parser, struct variable *variable, struct array_shape *shape)
 {
     if (type_infos[variable->type].class == CLASS_OPAQUE)
         return parse_opaque_fields(parser, variable);
@@ -131,7 +132,7 @@ bool parse_initialiser(struct parser *parser, struct variable *variable, struct 
     bool ok = parse_values(parser, &initialiser, 0, &count);
     if (ok && shape->count && !shape->sizes[0]) {
         shape->sizes[0] = count;
-        ok = count || error_at(parser, &parser->previous, "an array needs at least one element");
+        ok = count || ptx_error_at(parser, &parser->previous, "an array needs at least one element");
     }
     variable->initial_bytes = initialiser.bytes.count;
     if (variable->initial_bytes)

@@ -22,8 +22,8 @@ static bool error_operand_count(struct parser *parser, const struct mnemonic *mn
 {
     unsigned least = count_slots(mnemonic, 0, false), most = count_slots(mnemonic, 0, true);
     const char *range = least == most ? "" : arena_format(&parser->scratch, "%u or ", least);
-    return error_at(parser, &parser->token, "'%s' takes %s%u operand%s, found %u",
-                    mnemonic->instruction.mnemonic, range, most, most == 1 ? "" : "s", found);
+    return ptx_error_at(parser, &parser->token, "'%s' takes %s%u operand%s, found %u",
+                        mnemonic->instruction.mnemonic, range, most, most == 1 ? "" : "s", found);
 }
 
 static bool parse_slot(struct parser *parser, struct instruction *instruction, struct slot slot)
@@ -31,20 +31,20 @@ static bool parse_slot(struct parser *parser, struct instruction *instruction, s
 
     switch (slot.shape) {
     case SLOT_VALUE:
-        return parse_value(parser, instruction, slot);
+        return ptx_parse_value(parser, instruction, slot);
     case SLOT_ADDRESS:
-        return parse_address(parser, instruction);
+        return ptx_parse_address(parser, instruction);
     case SLOT_LABEL:
-        return parse_label_operand(parser);
+        return ptx_parse_label_operand(parser);
     case SLOT_LABELS:
-        return parse_label_list_operand(parser, instruction);
+        return ptx_parse_label_list_operand(parser, instruction);
     case SLOT_CALL:
-        return parse_call_operands(parser, instruction);
+        return ptx_parse_call_operands(parser, instruction);
     case SLOT_IMAGE:
     case SLOT_HANDLE:
-        return parse_image(parser, instruction, slot.shape == SLOT_IMAGE);
+        return ptx_parse_image(parser, instruction, slot.shape == SLOT_IMAGE);
     case SLOT_SAMPLING:
-        return parse_sampling(parser, instruction);
+        return ptx_parse_sampling(parser, instruction);
     }
     return false;
 }
@@ -56,19 +56,20 @@ static bool is_slot_present(struct parser *parser, const struct mnemonic *mnemon
         return true;
     if (slot.flags & SLOT_AFTER_BAR)
         return parser->token.kind == '|';
-    return parser->token.kind == ',' && count_items_ahead(parser) > 1 + count_slots(mnemonic, index, false);
+    return parser->token.kind == ',' &&
+           ptx_count_items_ahead(parser) > 1 + count_slots(mnemonic, index, false);
 }
 
 static bool parse_separator(struct parser *parser, const struct mnemonic *mnemonic, struct slot slot,
                             unsigned found)
 {
     if (slot.flags & SLOT_AFTER_BAR)
-        return expect(parser, '|');
+        return ptx_expect(parser, '|');
     if (slot.shape == SLOT_SAMPLING)
         return true;
     if (parser->token.kind == ';')
         return error_operand_count(parser, mnemonic, found);
-    return found == 0 || expect(parser, ',');
+    return found == 0 || ptx_expect(parser, ',');
 }
 
 static bool parse_operands(struct parser *parser, const struct mnemonic *mnemonic,
@@ -91,7 +92,7 @@ static bool parse_operands(struct parser *parser, const struct mnemonic *mnemoni
             instruction->dest_count = parser->operands.count;
     }
     if (parser->token.kind == ',' && instruction->opcode != OP_CALL)
-        return error_operand_count(parser, mnemonic, found + count_items_ahead(parser) - 1);
+        return error_operand_count(parser, mnemonic, found + ptx_count_items_ahead(parser) - 1);
     return true;
 }
 
@@ -104,15 +105,15 @@ static bool check_constants(struct parser *parser, const struct instruction *ins
     if (instruction->opcode == OP_BAR) {
         const struct operand *barrier = &operands[instruction->dest_count], *threads = barrier + 1;
         if (barrier->kind == OPERAND_IMMEDIATE && barrier->bits > 15)
-            return error_at(parser, place, "barriers are numbered from 0 to 15");
+            return ptx_error_at(parser, place, "barriers are numbered from 0 to 15");
         if (threads < operands + parser->operands.count && threads->kind == OPERAND_IMMEDIATE &&
             threads->type != TYPE_PRED && threads->bits % 32)
-            return error_at(parser, place, "a barrier's thread count must be a multiple of 32");
+            return ptx_error_at(parser, place, "a barrier's thread count must be a multiple of 32");
     }
     if (instruction->opcode == OP_CP_ASYNC) {
         uint64_t bytes = operands[2].bits;
         if (bytes != 16 && (instruction->cache == CACHE_CG || (bytes != 4 && bytes != 8)))
-            return error_at(parser, place, "cp.async.ca copies 4, 8 or 16 bytes, and cp.async.cg 16");
+            return ptx_error_at(parser, place, "cp.async.ca copies 4, 8 or 16 bytes, and cp.async.cg 16");
     }
     return true;
 }
@@ -123,10 +124,11 @@ static bool check_modifiers(struct parser *parser, const struct instruction *ins
     bool is_atomic = instruction->opcode == OP_ATOM || instruction->opcode == OP_RED;
     if (is_atomic && instruction->space == SPACE_SHARED &&
         (instruction->vector_count > 1 || instruction->flags & FLAG_CACHE_HINT))
-        return error_at(parser, place, "an atomic on .shared memory takes neither a vector nor a cache hint");
+        return ptx_error_at(parser, place,
+                            "an atomic on .shared memory takes neither a vector nor a cache hint");
     bool is_cube = instruction->geometry == GEOMETRY_CUBE || instruction->geometry == GEOMETRY_ACUBE;
     if (is_cube && instruction->types[1] != TYPE_F32)
-        return error_at(parser, place, "a cube map needs .f32 coordinates");
+        return ptx_error_at(parser, place, "a cube map needs .f32 coordinates");
     return true;
 }
 
@@ -138,8 +140,8 @@ static bool check_limits(struct parser *parser, const struct instruction *instru
     if (bytes == 32 && is_access && instruction->space <= SPACE_GLOBAL)
         parser->unmodelled_use = instruction->mnemonic; /* compute capability 10 has these */
     else if (bytes > 16)
-        return error_at(parser, place, "'%s' moves %u bytes, but a vector holds at most 16",
-                        instruction->mnemonic, bytes);
+        return ptx_error_at(parser, place, "'%s' moves %u bytes, but a vector holds at most 16",
+                            instruction->mnemonic, bytes);
     return check_modifiers(parser, instruction, place) && check_constants(parser, instruction, place);
 }
 
@@ -162,9 +164,9 @@ static void add_instruction(struct parser *parser, struct instruction instructio
 
 static void add_flat_token(struct parser *parser, struct text *text)
 {
-    struct symbol *symbol = parser->token.kind == TOKEN_NAME ? scope_find(parser, &parser->token) : NULL;
+    struct symbol *symbol = parser->token.kind == TOKEN_NAME ? ptx_scope_find(parser, &parser->token) : NULL;
     if (symbol && symbol->kind == SYMBOL_REGISTER && symbol->element_count == 1) {
-        uint32_t index = register_index(parser, symbol, 0);
+        uint32_t index = ptx_register_index(parser, symbol, 0);
         text_add(text, parser->function->registers.items[index].name);
     } else if (symbol && symbol->kind == SYMBOL_VARIABLE) {
         text_add(text, symbol->variable->name);
@@ -195,7 +197,7 @@ static bool parse_unmodelled(struct parser *parser, const struct instruction *wr
                                          .origin = written->origin,
                                      });
     text_free(&text);
-    return expect(parser, ';');
+    return ptx_expect(parser, ';');
 }
 
 /* ---- The whole ---- */
@@ -205,14 +207,15 @@ static bool parse_guard(struct parser *parser, struct operand *guard)
 {
     static const struct instruction context = {.opcode = OP_UNSUPPORTED, .mnemonic = "@"};
     struct token first = parser->token;
-    if (!parse_scalar(parser, &context, (struct slot){.type = TYPE_PRED}))
+    if (!ptx_parse_scalar(parser, &context, (struct slot){.type = TYPE_PRED}))
         return false;
     *guard = LIST_POP(&parser->operands);
-    return guard->kind == OPERAND_REGISTER || error_at(parser, &first, "a guard must be a .pred register");
+    return guard->kind == OPERAND_REGISTER ||
+           ptx_error_at(parser, &first, "a guard must be a .pred register");
 }
 
 /* instruction: guard? mnemonic operands ';' */
-bool parse_instruction(struct parser *parser)
+bool ptx_parse_instruction(struct parser *parser)
 {
     parser->operands.count = parser->labels.count = 0;
     parser->unmodelled_use = NULL;
@@ -221,13 +224,13 @@ bool parse_instruction(struct parser *parser)
         return false;
     struct token place = parser->token;
     if (place.kind != TOKEN_NAME)
-        return error_expected(parser, "an instruction");
-    const struct mnemonic *mnemonic = parse_mnemonic(parser);
+        return ptx_error_expected(parser, "an instruction");
+    const struct mnemonic *mnemonic = ptx_parse_mnemonic(parser);
     if (!mnemonic)
         return false;
     struct instruction instruction = mnemonic->instruction;
     instruction.guard = guard;
-    instruction.loc = loc_of(parser, &place);
+    instruction.loc = ptx_loc_of(parser, &place);
     instruction.origin = parser->origin;
     if (instruction.opcode == OP_UNSUPPORTED)
         return parse_unmodelled(parser, &instruction, instruction.unsupported);
@@ -243,8 +246,8 @@ bool parse_instruction(struct parser *parser)
         return parse_unmodelled(parser, &instruction, parser->unmodelled_use);
     }
     if (instruction.opcode == OP_MOV && instruction.vector_count > 1)
-        lower_vector_move(parser, &instruction);
+        ptx_lower_vector_move(parser, &instruction);
     else
         add_instruction(parser, instruction);
-    return expect(parser, ';');
+    return ptx_expect(parser, ';');
 }

@@ -7,30 +7,30 @@ static void add_label(struct parser *parser, const struct token *name)
     LIST_PUSH(&parser->labels, *name);
 }
 
-bool parse_label_operand(struct parser *parser)
+bool ptx_parse_label_operand(struct parser *parser)
 {
     struct token name;
-    if (!expect_name(parser, "a label", &name))
+    if (!ptx_expect_name(parser, "a label", &name))
         return false;
     add_label(parser, &name);
     return true;
 }
 
-bool parse_label_list_operand(struct parser *parser, struct instruction *instruction)
+bool ptx_parse_label_list_operand(struct parser *parser, struct instruction *instruction)
 {
     struct token name;
-    if (!expect_name(parser, "the label of a .branchtargets list", &name))
+    if (!ptx_expect_name(parser, "the label of a .branchtargets list", &name))
         return false;
-    const struct symbol *list = scope_find(parser, &name);
+    const struct symbol *list = ptx_scope_find(parser, &name);
     if (!list || list->kind != SYMBOL_BRANCH_TARGETS)
-        return error_at(parser, &name, "'%.*s' is not the label of an earlier .branchtargets list",
-                        TOKEN_TEXT(name));
-    if (!spend_on_expansion(parser,
-                            list->targets.count * (sizeof(struct operand) + sizeof(struct label_use))))
+        return ptx_error_at(parser, &name, "'%.*s' is not the label of an earlier .branchtargets list",
+                            TOKEN_TEXT(name));
+    if (!ptx_spend_on_expansion(parser,
+                                list->targets.count * (sizeof(struct operand) + sizeof(struct label_use))))
         return false;
     LIST_FOR_EACH (target, &list->targets)
         add_label(parser, target);
-    instruction->list_name = flat_name(parser, keep_token(parser, &name));
+    instruction->list_name = ptx_flat_name(parser, ptx_keep_token(parser, &name));
     return true;
 }
 
@@ -41,7 +41,7 @@ static bool parse_call_value(struct parser *parser, const struct instruction *in
                              enum ptx_type constant_type)
 {
     const struct symbol *symbol =
-        parser->token.kind == TOKEN_NAME ? scope_find(parser, &parser->token) : NULL;
+        parser->token.kind == TOKEN_NAME ? ptx_scope_find(parser, &parser->token) : NULL;
     if (symbol && symbol->kind == SYMBOL_VARIABLE && symbol->variable->space == SPACE_PARAM) {
         const struct variable *variable = symbol->variable;
         LIST_PUSH(&parser->operands,
@@ -50,7 +50,7 @@ static bool parse_call_value(struct parser *parser, const struct instruction *in
         return true;
     }
     enum ptx_type type = symbol && symbol->kind == SYMBOL_REGISTER ? symbol->type : constant_type;
-    return parse_scalar(parser, instruction, (struct slot){.type = type, .flags = flags});
+    return ptx_parse_scalar(parser, instruction, (struct slot){.type = type, .flags = flags});
 }
 
 /* '(' (value (',' value)*)? ')', or nothing if `is_present` is false */
@@ -61,16 +61,16 @@ static bool parse_call_list(struct parser *parser, const struct instruction *ins
     const struct operand *formals = is_result ? callee->results.items : callee->parameters.items;
     uint32_t wanted = is_result ? callee->results.count : callee->parameters.count;
     struct token first = parser->token;
-    if (is_present && !expect(parser, '('))
+    if (is_present && !ptx_expect(parser, '('))
         return false;
-    uint32_t found = is_present ? count_items_ahead(parser) : 0;
+    uint32_t found = is_present ? ptx_count_items_ahead(parser) : 0;
     bool ends_open =
         wanted && formals[wanted - 1].kind == OPERAND_VARIABLE && !formals[wanted - 1].variable->bytes;
     if (found != wanted && !(ends_open && found + 1 == wanted))
-        return error_at(parser, &first, "'%s' has %u %s%s, but the call has %u", callee->source_name, wanted,
-                        is_result ? "result" : "parameter", wanted == 1 ? "" : "s", found);
+        return ptx_error_at(parser, &first, "'%s' has %u %s%s, but the call has %u", callee->source_name,
+                            wanted, is_result ? "result" : "parameter", wanted == 1 ? "" : "s", found);
     for (uint32_t i = 0; i < found; i++) {
-        if (i && !expect(parser, ','))
+        if (i && !ptx_expect(parser, ','))
             return false;
         struct token value = parser->token;
         if (!parse_call_value(parser, instruction, flags, formals[i].type))
@@ -78,10 +78,10 @@ static bool parse_call_list(struct parser *parser, const struct instruction *ins
         unsigned long long has = operand_passed_bytes(&LIST_LAST(&parser->operands)),
                            needs = operand_passed_bytes(&formals[i]);
         if (has != needs && !(ends_open && i + 1 == wanted))
-            return error_at(parser, &value, "'%.*s' has %llu bytes, but '%s' needs %llu here",
-                            TOKEN_TEXT(value), has, callee->source_name, needs);
+            return ptx_error_at(parser, &value, "'%.*s' has %llu bytes, but '%s' needs %llu here",
+                                TOKEN_TEXT(value), has, callee->source_name, needs);
     }
-    return !is_present || expect(parser, ')');
+    return !is_present || ptx_expect(parser, ')');
 }
 
 /* The last name outside parentheses is the function itself, or describes those that a pointer may reach. */
@@ -91,7 +91,7 @@ static struct token find_signature_name(const struct parser *parser)
     struct token name = parser->token;
     int depth = 0, names = 0;
     for (struct token token = name; token.kind != ';' && token.kind != TOKEN_END && names < 2;
-         lexer_next(&ahead, &token)) {
+         ptx_lexer_next(&ahead, &token)) {
         depth += (token.kind == '(') - (token.kind == ')');
         if (token.kind == TOKEN_NAME && depth == 0) {
             name = token;
@@ -116,19 +116,19 @@ static const struct function *find_callee(struct parser *parser, bool *is_direct
 {
     struct token name = find_signature_name(parser);
     if (name.kind != TOKEN_NAME) {
-        error_expected(parser, "a function");
+        ptx_error_expected(parser, "a function");
         return NULL;
     }
-    const struct symbol *symbol = scope_find(parser, &name);
+    const struct symbol *symbol = ptx_scope_find(parser, &name);
     const struct function *callee = symbol ? signature_of(symbol) : NULL;
     if (!symbol)
-        error_undeclared(parser, &name);
+        ptx_error_undeclared(parser, &name);
     else if (!callee)
-        error_at(parser, &name,
-                 "'%.*s' is not a function; a call through a pointer ends with its .callprototype",
-                 TOKEN_TEXT(name));
+        ptx_error_at(parser, &name,
+                     "'%.*s' is not a function; a call through a pointer ends with its .callprototype",
+                     TOKEN_TEXT(name));
     else if (callee->is_kernel)
-        error_at(parser, &name, "'%s' is a kernel; only a .func can be called", callee->source_name);
+        ptx_error_at(parser, &name, "'%s' is a kernel; only a .func can be called", callee->source_name);
     *is_direct = symbol && symbol->kind == SYMBOL_FUNCTION;
     return callee && !callee->is_kernel ? callee : NULL;
 }
@@ -140,20 +140,20 @@ static void set_positions(struct parser *parser, uint32_t first, uint8_t positio
 }
 
 /* call: (results ',')? target (',' arguments)? (',' prototype)? */
-bool parse_call_operands(struct parser *parser, struct instruction *instruction)
+bool ptx_parse_call_operands(struct parser *parser, struct instruction *instruction)
 {
     bool is_direct = false, has_results = parser->token.kind == '(';
     const struct function *callee = find_callee(parser, &is_direct);
     if (!callee || !parse_call_list(parser, instruction, has_results, callee, SLOT_WRITTEN | SLOT_DISCARDS) ||
-        (has_results && !expect(parser, ',')))
+        (has_results && !ptx_expect(parser, ',')))
         return false;
     uint32_t target = instruction->dest_count = parser->operands.count;
     struct token target_name = parser->token;
-    if (!parse_scalar(parser, instruction, (struct slot){.flags = is_direct ? SLOT_SYMBOL : 0}))
+    if (!ptx_parse_scalar(parser, instruction, (struct slot){.flags = is_direct ? SLOT_SYMBOL : 0}))
         return false;
     if (LIST_LAST(&parser->operands).kind != (is_direct ? OPERAND_FUNCTION : OPERAND_REGISTER))
-        return error_at(parser, &target_name, "expected a function, or a register and a .callprototype");
-    bool has_arguments = parser->token.kind == ',' && peek(parser).kind == '(' && accept(parser, ',');
+        return ptx_error_at(parser, &target_name, "expected a function, or a register and a .callprototype");
+    bool has_arguments = parser->token.kind == ',' && ptx_peek(parser).kind == '(' && accept(parser, ',');
     if (!parse_call_list(parser, instruction, has_arguments, callee, 0))
         return false;
     set_positions(parser, target, target > 0);
@@ -161,8 +161,8 @@ bool parse_call_operands(struct parser *parser, struct instruction *instruction)
     if (is_direct)
         return true;
     struct token list;
-    if (!expect(parser, ',') || !expect_name(parser, "a prototype", &list))
+    if (!ptx_expect(parser, ',') || !ptx_expect_name(parser, "a prototype", &list))
         return false;
-    instruction->list_name = flat_name(parser, keep_token(parser, &list));
+    instruction->list_name = ptx_flat_name(parser, ptx_keep_token(parser, &list));
     return true;
 }

@@ -16,7 +16,7 @@ static bool continues_name(char character)
     return is_letter(character) || is_digit(character) || character == '_' || character == '$';
 }
 
-struct lexer lexer_start(const struct source_file *source)
+struct lexer ptx_lexer_start(const struct source_file *source)
 {
     const char *start = source->text;
     if (starts_with(start, "\xEF\xBB\xBF"))
@@ -154,7 +154,7 @@ static const char *scan_other(const struct lexer *lexer, const char *at, int *ki
     return at;
 }
 
-void lexer_next(struct lexer *lexer, struct token *token)
+void ptx_lexer_next(struct lexer *lexer, struct token *token)
 {
     token->annotations = skip_blanks(lexer);
     const char *at = lexer->next, *end;
@@ -180,7 +180,7 @@ void lexer_next(struct lexer *lexer, struct token *token)
     lexer->next = end;
 }
 
-void lexer_skip_to_brace(struct lexer *lexer)
+void ptx_lexer_skip_to_brace(struct lexer *lexer)
 {
     for (;;) {
         const char *at = lexer->next;
@@ -192,11 +192,11 @@ void lexer_skip_to_brace(struct lexer *lexer)
         if (lexer->next == lexer->end || *lexer->next == '}')
             return;
         struct token skipped;
-        lexer_next(lexer, &skipped);
+        ptx_lexer_next(lexer, &skipped);
     }
 }
 
-const char *invalid_token_problem(const struct token *token)
+const char *ptx_invalid_token_problem(const struct token *token)
 {
     /* Most of these arrive with text pasted from slides or a word processor. */
     static const struct {

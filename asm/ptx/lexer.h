@@ -41,12 +41,12 @@ struct lexer {
     uint32_t line;
 };
 
-struct lexer lexer_start(const struct source_file *source);
-void lexer_next(struct lexer *lexer, struct token *token);
+struct lexer ptx_lexer_start(const struct source_file *source);
+void ptx_lexer_next(struct lexer *lexer, struct token *token);
 /* Moves quickly to the next `}` outside comments and strings. */
-void lexer_skip_to_brace(struct lexer *lexer);
+void ptx_lexer_skip_to_brace(struct lexer *lexer);
 /* What is wrong with a TOKEN_INVALID. */
-const char *invalid_token_problem(const struct token *token);
+const char *ptx_invalid_token_problem(const struct token *token);
 
 static inline bool is_digit(char character)
 {

@@ -5,7 +5,7 @@
 static struct operand new_temporary(struct parser *parser, enum ptx_type type)
 {
     return (struct operand){
-        .kind = OPERAND_REGISTER, .type = type, .reg = new_register(parser, "%temporary", type)};
+        .kind = OPERAND_REGISTER, .type = type, .reg = ptx_new_register(parser, "%temporary", type)};
 }
 
 static struct operand constant(enum ptx_type type, uint64_t bits)
@@ -19,7 +19,7 @@ static struct operand add_step(struct parser *parser, const struct instruction *
                                enum ptx_type type, const struct operand *operands, uint32_t count)
 {
     const char *text = arena_format(&parser->scratch, "%s.%s", stem, type_infos[type].spelling);
-    struct instruction step = find_mnemonic(parser, &parser->previous, word_of(text))->instruction;
+    struct instruction step = ptx_find_mnemonic(parser, &parser->previous, word_of(text))->instruction;
     step.guard = origin->guard;
     step.loc = origin->loc;
     step.origin = origin->origin;
@@ -46,8 +46,8 @@ static struct operand as_unsigned(const struct parser *parser, uint32_t reg)
     return (struct operand){.kind = OPERAND_REGISTER, .type = unsigned_type(bits), .reg = reg};
 }
 
-uint32_t lower_to_width(struct parser *parser, const struct instruction *instruction, uint32_t reg,
-                        unsigned bits)
+uint32_t ptx_lower_to_width(struct parser *parser, const struct instruction *instruction, uint32_t reg,
+                            unsigned bits)
 {
     struct operand source = as_unsigned(parser, reg);
     if (source.type == unsigned_type(bits))
@@ -58,7 +58,8 @@ uint32_t lower_to_width(struct parser *parser, const struct instruction *instruc
         .reg;
 }
 
-uint32_t lower_sum(struct parser *parser, const struct instruction *instruction, uint32_t reg, int64_t addend)
+uint32_t ptx_lower_sum(struct parser *parser, const struct instruction *instruction, uint32_t reg,
+                       int64_t addend)
 {
     struct operand source = as_unsigned(parser, reg), sum = new_temporary(parser, source.type);
     return add_step(parser, instruction, "add", source.type,
@@ -66,11 +67,11 @@ uint32_t lower_sum(struct parser *parser, const struct instruction *instruction,
         .reg;
 }
 
-uint32_t lower_element_address(struct parser *parser, const struct instruction *instruction,
-                               const struct variable *array, uint32_t index, unsigned bits)
+uint32_t ptx_lower_element_address(struct parser *parser, const struct instruction *instruction,
+                                   const struct variable *array, uint32_t index, unsigned bits)
 {
     enum ptx_type type = unsigned_type(bits);
-    struct operand wide_index = as_unsigned(parser, lower_to_width(parser, instruction, index, bits));
+    struct operand wide_index = as_unsigned(parser, ptx_lower_to_width(parser, instruction, index, bits));
     struct operand address = new_temporary(parser, type),
                    base = {.kind = OPERAND_VARIABLE, .type = type, .variable = array};
     bool is_generic = instruction->space == SPACE_GENERIC && instruction->opcode != OP_MOV && bits >= 32;
@@ -84,7 +85,7 @@ uint32_t lower_element_address(struct parser *parser, const struct instruction *
 }
 
 /* The elements go through new registers, since the move may swap them. */
-void lower_vector_move(struct parser *parser, const struct instruction *move)
+void ptx_lower_vector_move(struct parser *parser, const struct instruction *move)
 {
     const struct operand *to = parser->operands.items, *from = to + move->vector_count;
     enum ptx_type type = move->types[0];

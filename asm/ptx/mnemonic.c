@@ -39,7 +39,7 @@ static bool is_unmodelled(enum unmodelled_kind kind, struct word word)
     return false;
 }
 
-bool is_unmodelled_register(const struct token *name)
+bool ptx_is_unmodelled_register(const struct token *name)
 {
     return is_unmodelled(UNMODELLED_REGISTER, (struct word){name->start, name->length});
 }
@@ -87,7 +87,7 @@ static bool split_into_words(struct mnemonic_words *words)
         return false;
     const char *after_stem = words->text + strlen(words->stem);
     for (struct word rest = word_of(after_stem + (*after_stem == '.')), word; take_part(&rest, '.', &word);) {
-        if (type_named(word.start, word.length) != TYPE_NONE)
+        if (ptx_type_named(word.start, word.length) != TYPE_NONE)
             words->types[words->type_count++] = word;
         else
             words->modifiers[words->modifier_count++] = without_subspace(word);
@@ -95,7 +95,7 @@ static bool split_into_words(struct mnemonic_words *words)
     return true;
 }
 
-struct mismatch compare_with_form(const struct mnemonic_words *words, const struct opcode_form *form)
+struct mismatch ptx_compare_with_form(const struct mnemonic_words *words, const struct opcode_form *form)
 {
     struct mismatch mismatch = {0};
     unsigned type = 0;
@@ -130,7 +130,7 @@ struct mismatch compare_with_form(const struct mnemonic_words *words, const stru
 static const struct opcode_form *find_form(const struct mnemonic_words *words)
 {
     for (const struct opcode_form *form = opcode_infos[words->opcode].forms; form->modifiers; form++) {
-        struct mismatch mismatch = compare_with_form(words, form);
+        struct mismatch mismatch = ptx_compare_with_form(words, form);
         if (!mismatch.wrong_types && !mismatch.extra_count && !mismatch.missing_count)
             return form;
     }
@@ -198,7 +198,7 @@ static void apply_words(struct instruction *instruction, const struct mnemonic_w
 {
     instruction->opcode = words->opcode;
     for (unsigned i = 0; i < words->type_count; i++)
-        instruction->types[i] = type_named(words->types[i].start, words->types[i].length);
+        instruction->types[i] = ptx_type_named(words->types[i].start, words->types[i].length);
     for (unsigned i = 0; i < words->modifier_count; i++)
         apply_modifier(instruction, words->modifiers[i]);
     if (strcmp(words->stem, "bar") == 0)
@@ -232,7 +232,7 @@ static struct slot decode_slot(struct word word, const struct instruction *instr
     for (enum slot_shape shape = SLOT_ADDRESS; shape < COUNT_OF(shapes); shape++)
         if (word_is(word, shapes[shape]))
             slot.shape = shape;
-    slot.type = type_named(word.start, word.length);
+    slot.type = ptx_type_named(word.start, word.length);
     return slot;
 }
 
@@ -267,13 +267,13 @@ static const struct mnemonic *decode(struct parser *parser, const struct token *
         return mnemonic;
     }
     if (words.stem)
-        report_illegal_form(parser, &words);
+        ptx_report_illegal_form(parser, &words);
     else
-        report_unknown_opcode(parser, &words);
+        ptx_report_unknown_opcode(parser, &words);
     return NULL;
 }
 
-const struct mnemonic *find_mnemonic(struct parser *parser, const struct token *place, struct word text)
+const struct mnemonic *ptx_find_mnemonic(struct parser *parser, const struct token *place, struct word text)
 {
     const struct mnemonic *mnemonic = name_table_get(&parser->mnemonics, text.start, text.length);
     if (!mnemonic && (mnemonic = decode(parser, place, arena_string(parser->arena, text.start, text.length))))
@@ -286,11 +286,11 @@ const struct mnemonic *find_mnemonic(struct parser *parser, const struct token *
 static bool continues_mnemonic(const struct token *token, const struct token *first)
 {
     return token->kind == TOKEN_DOT_WORD &&
-           (token->line == first->line || type_named(token->start + 1, token->length - 1) != TYPE_NONE);
+           (token->line == first->line || ptx_type_named(token->start + 1, token->length - 1) != TYPE_NONE);
 }
 
 /* mnemonic: NAME DOT_WORD* */
-const struct mnemonic *parse_mnemonic(struct parser *parser)
+const struct mnemonic *ptx_parse_mnemonic(struct parser *parser)
 {
     struct token place = parser->token;
     char text[256];
@@ -298,12 +298,12 @@ const struct mnemonic *parse_mnemonic(struct parser *parser)
     unsigned word_count = 0;
     do {
         if (length + parser->token.length >= sizeof text || ++word_count > MAX_WORDS) {
-            error_at(parser, &place, "this is too long for an instruction's name");
+            ptx_error_at(parser, &place, "this is too long for an instruction's name");
             return NULL;
         }
         memcpy(text + length, parser->token.start, parser->token.length);
         length += parser->token.length;
         advance(parser);
     } while (continues_mnemonic(&parser->token, &place));
-    return find_mnemonic(parser, &place, (struct word){text, length});
+    return ptx_find_mnemonic(parser, &place, (struct word){text, length});
 }

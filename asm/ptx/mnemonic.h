@@ -61,11 +61,11 @@ struct mismatch {
 };
 
 /* Returns NULL after an error. */
-const struct mnemonic *parse_mnemonic(struct parser *parser);
-const struct mnemonic *find_mnemonic(struct parser *parser, const struct token *place, struct word text);
-struct mismatch compare_with_form(const struct mnemonic_words *words, const struct opcode_form *form);
-bool is_unmodelled_register(const struct token *name);
+const struct mnemonic *ptx_parse_mnemonic(struct parser *parser);
+const struct mnemonic *ptx_find_mnemonic(struct parser *parser, const struct token *place, struct word text);
+struct mismatch ptx_compare_with_form(const struct mnemonic_words *words, const struct opcode_form *form);
+bool ptx_is_unmodelled_register(const struct token *name);
 
 /* mnemonic_errors.c */
-void report_unknown_opcode(struct parser *parser, const struct mnemonic_words *words);
-void report_illegal_form(struct parser *parser, const struct mnemonic_words *words);
+void ptx_report_unknown_opcode(struct parser *parser, const struct mnemonic_words *words);
+void ptx_report_illegal_form(struct parser *parser, const struct mnemonic_words *words);

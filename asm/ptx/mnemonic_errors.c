@@ -10,7 +10,7 @@ static const struct {
     {"cmp", "setp"}, {"mod", "rem"},  {"sync", "bar.sync"}, {"return", "ret"},
 };
 
-void report_unknown_opcode(struct parser *parser, const struct mnemonic_words *words)
+void ptx_report_unknown_opcode(struct parser *parser, const struct mnemonic_words *words)
 {
     struct spelling spelling = {.word =
                                     arena_string(&parser->scratch, words->text, strcspn(words->text, "."))};
@@ -22,8 +22,8 @@ void report_unknown_opcode(struct parser *parser, const struct mnemonic_words *w
     for (size_t i = 0; i < COUNT_OF(foreign_names); i++)
         if (strcmp(spelling.word, foreign_names[i].written) == 0)
             spelling.best = foreign_names[i].meant;
-    error_at(parser, &words->place, "unknown instruction '%s'%s", spelling.word,
-             ptx_suggestion(parser, &spelling));
+    ptx_error_at(parser, &words->place, "unknown instruction '%s'%s", spelling.word,
+                 ptx_suggestion(parser, &spelling));
 }
 
 /* The place of a word inside the mnemonic, if that was written without spaces. */
@@ -83,16 +83,16 @@ static void report_wrong_type(struct parser *parser, const struct mnemonic_words
         index++;
     const char *choices = list_choices(parser, types_at(parser, words, index));
     if (index == words->type_count) {
-        error_at(parser, &words->place, "'%s' needs %s type: %s", words->text, index ? "another" : "a",
-                 choices);
+        ptx_error_at(parser, &words->place, "'%s' needs %s type: %s", words->text, index ? "another" : "a",
+                     choices);
         return;
     }
     struct token place = place_of(words, words->types[index]);
     if (*choices)
-        error_at(parser, &place, "'%s' cannot have the type .%.*s here; it takes %s", words->stem,
-                 WORD_TEXT(words->types[index]), choices);
+        ptx_error_at(parser, &place, "'%s' cannot have the type .%.*s here; it takes %s", words->stem,
+                     WORD_TEXT(words->types[index]), choices);
     else
-        error_at(parser, &place, "'%s' has a type too many", words->text);
+        ptx_error_at(parser, &place, "'%s' has a type too many", words->text);
 }
 
 /* Returns whether the pattern has the word itself. */
@@ -118,8 +118,8 @@ static bool report_if_unknown(struct parser *parser, const struct mnemonic_words
             consider_pattern(parser, &spelling, form->types))
             return false;
     struct token place = place_of(words, modifier);
-    error_at(parser, &place, "'%s' has no modifier or type '%s'%s", words->stem, spelling.word,
-             ptx_suggestion(parser, &spelling));
+    ptx_error_at(parser, &place, "'%s' has no modifier or type '%s'%s", words->stem, spelling.word,
+                 ptx_suggestion(parser, &spelling));
     return true;
 }
 
@@ -129,9 +129,9 @@ static void report_missing_modifier(struct parser *parser, const struct mnemonic
     struct word first = {0}, rest = group;
     take_part(&rest, '|', &first);
     bool is_product = word_is(first, "lo") && words->opcode != OP_DP2A;
-    error_at(parser, &words->place, "'%s' needs %s%s, as in '%s.%.*s%s'", words->text,
-             list_choices(parser, group), is_product ? " to say which half of the product to keep" : "",
-             words->stem, WORD_TEXT(first), words->text + strlen(words->stem));
+    ptx_error_at(parser, &words->place, "'%s' needs %s%s, as in '%s.%.*s%s'", words->text,
+                 list_choices(parser, group), is_product ? " to say which half of the product to keep" : "",
+                 words->stem, WORD_TEXT(first), words->text + strlen(words->stem));
 }
 
 static unsigned distance_of(struct mismatch mismatch)
@@ -139,15 +139,15 @@ static unsigned distance_of(struct mismatch mismatch)
     return mismatch.wrong_types * 4 * MAX_WORDS + mismatch.extra_count * 3 + mismatch.missing_count * 2;
 }
 
-void report_illegal_form(struct parser *parser, const struct mnemonic_words *words)
+void ptx_report_illegal_form(struct parser *parser, const struct mnemonic_words *words)
 {
     for (unsigned i = 0; i < words->modifier_count; i++)
         if (report_if_unknown(parser, words, words->modifiers[i]))
             return;
     const struct opcode_form *form = opcode_infos[words->opcode].forms;
-    struct mismatch nearest = compare_with_form(words, form);
+    struct mismatch nearest = ptx_compare_with_form(words, form);
     for (form++; form->modifiers; form++) {
-        struct mismatch mismatch = compare_with_form(words, form);
+        struct mismatch mismatch = ptx_compare_with_form(words, form);
         if (distance_of(mismatch) < distance_of(nearest))
             nearest = mismatch;
     }
@@ -156,12 +156,12 @@ void report_illegal_form(struct parser *parser, const struct mnemonic_words *wor
     } else if (nearest.extra_count) {
         struct token place = place_of(words, nearest.extra);
         if (nearest.rival.start)
-            error_at(parser, &place, "'.%.*s' cannot be combined with '.%.*s'", WORD_TEXT(nearest.extra),
-                     WORD_TEXT(nearest.rival));
+            ptx_error_at(parser, &place, "'.%.*s' cannot be combined with '.%.*s'", WORD_TEXT(nearest.extra),
+                         WORD_TEXT(nearest.rival));
         else
-            error_at(parser, &place, "'.%.*s' does not go with the rest of '%s'%s%s",
-                     WORD_TEXT(nearest.extra), words->text, nearest.missing_count ? ", which needs " : "",
-                     list_choices(parser, nearest.missing));
+            ptx_error_at(parser, &place, "'.%.*s' does not go with the rest of '%s'%s%s",
+                         WORD_TEXT(nearest.extra), words->text, nearest.missing_count ? ", which needs " : "",
+                         list_choices(parser, nearest.missing));
     } else {
         report_missing_modifier(parser, words, nearest.missing);
     }

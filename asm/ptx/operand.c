@@ -8,7 +8,7 @@ static bool is_integer(enum type_class class)
 
 /* The PTX manual's "Type Information for Instructions and Operands" and "Operand Size Exceeding
  * Instruction-Type Size". */
-bool register_fits(enum ptx_type held, enum ptx_type wanted, bool may_be_wider)
+bool ptx_register_fits(enum ptx_type held, enum ptx_type wanted, bool may_be_wider)
 {
     if (held == wanted)
         return true;
@@ -25,7 +25,7 @@ bool register_fits(enum ptx_type held, enum ptx_type wanted, bool may_be_wider)
 
 static bool holds_integers(enum ptx_type type)
 {
-    return register_fits(type, TYPE_U16, true);
+    return ptx_register_fits(type, TYPE_U16, true);
 }
 
 static enum ptx_type pointer_type(unsigned bits)
@@ -33,7 +33,7 @@ static enum ptx_type pointer_type(unsigned bits)
     return bits == 64 ? TYPE_U64 : TYPE_U32;
 }
 
-unsigned count_items_ahead(const struct parser *parser)
+unsigned ptx_count_items_ahead(const struct parser *parser)
 {
     struct lexer ahead = parser->lexer;
     unsigned commas = 0, depth = 0, seen = 0;
@@ -44,7 +44,7 @@ unsigned count_items_ahead(const struct parser *parser)
         }
         depth += token.kind == '{' || token.kind == '[' || token.kind == '(';
         commas += token.kind == ',' && depth == 0;
-        lexer_next(&ahead, &token);
+        ptx_lexer_next(&ahead, &token);
     }
     return seen ? commas + 1 : 0;
 }
@@ -55,20 +55,20 @@ static bool use_register(struct parser *parser, const struct instruction *instru
                          struct symbol *symbol, unsigned element, struct operand *operand)
 {
     operand->kind = OPERAND_REGISTER;
-    operand->reg = register_index(parser, symbol, element);
+    operand->reg = ptx_register_index(parser, symbol, element);
     if (slot.type == TYPE_NONE && holds_integers(symbol->type)) {
         unsigned bits = MAX(type_infos[symbol->type].bits, 32);
         operand->type = pointer_type(bits);
-        operand->reg = lower_to_width(parser, instruction, operand->reg, bits);
+        operand->reg = ptx_lower_to_width(parser, instruction, operand->reg, bits);
         return true;
     }
     if (instruction->opcode == OP_CP_ASYNC && slot.flags & SLOT_OPTIONAL && symbol->type == TYPE_PRED)
         operand->type = TYPE_PRED;
-    if (register_fits(symbol->type, operand->type, slot.flags & SLOT_WIDER))
+    if (ptx_register_fits(symbol->type, operand->type, slot.flags & SLOT_WIDER))
         return true;
-    return error_at(parser, &parser->previous, "'%.*s' is a .%s register, but '%s' needs %s%s here",
-                    TOKEN_TEXT(symbol->name), type_infos[symbol->type].spelling, instruction->mnemonic,
-                    slot.type ? "." : "an address", type_infos[slot.type].spelling);
+    return ptx_error_at(parser, &parser->previous, "'%.*s' is a .%s register, but '%s' needs %s%s here",
+                        TOKEN_TEXT(symbol->name), type_infos[symbol->type].spelling, instruction->mnemonic,
+                        slot.type ? "." : "an address", type_infos[slot.type].spelling);
 }
 
 /* '.x' | '.y' | '.z' | '.w', or the same as colours */
@@ -81,8 +81,8 @@ static bool parse_component(struct parser *parser, const struct token *name, uns
         token->kind == TOKEN_DOT_WORD && token->length == 2 ? strchr(letters, token->start[1]) : NULL;
     *component = letter ? (unsigned)(letter - letters) % 4 : count;
     if (*component >= count)
-        return error_at(parser, name, "'%.*s' is a vector; name one of its %u components, as in '%.*s.x'",
-                        TOKEN_TEXT(*name), count, TOKEN_TEXT(*name));
+        return ptx_error_at(parser, name, "'%.*s' is a vector; name one of its %u components, as in '%.*s.x'",
+                            TOKEN_TEXT(*name), count, TOKEN_TEXT(*name));
     advance(parser);
     return true;
 }
@@ -103,7 +103,8 @@ static bool parse_selector(struct parser *parser, enum opcode opcode, struct ope
         selector.digits = (uint16_t)(selector.digits << 4 | digit);
     }
     if (!ok)
-        return error_at(parser, token, "'%.*s' does not select parts of this operand", TOKEN_TEXT(*token));
+        return ptx_error_at(parser, token, "'%.*s' does not select parts of this operand",
+                            TOKEN_TEXT(*token));
     operand->selector = selector;
     advance(parser);
     return true;
@@ -124,9 +125,9 @@ static bool parse_register(struct parser *parser, const struct instruction *inst
         !holds_integers(symbol->type) || !holds_integers(slot.type))
         return true;
     int64_t addend = 0;
-    if (!parse_offset(parser, &addend))
+    if (!ptx_parse_offset(parser, &addend))
         return false;
-    operand->reg = lower_sum(parser, instruction, operand->reg, addend);
+    operand->reg = ptx_lower_sum(parser, instruction, operand->reg, addend);
     return true;
 }
 
@@ -172,13 +173,13 @@ static bool parse_special(struct parser *parser, const struct instruction *instr
 {
     struct token name = parser->previous;
     enum special_register special = find_special(&name);
-    if (special == SPECIAL_COUNT && !is_unmodelled_register(&name))
-        return error_undeclared(parser, &name);
+    if (special == SPECIAL_COUNT && !ptx_is_unmodelled_register(&name))
+        return ptx_error_undeclared(parser, &name);
     if (slot.flags & SLOT_WRITTEN)
-        return error_at(parser, &name, "'%.*s' is a special register, and cannot be written",
-                        TOKEN_TEXT(name));
+        return ptx_error_at(parser, &name, "'%.*s' is a special register, and cannot be written",
+                            TOKEN_TEXT(name));
     if (special == SPECIAL_COUNT) {
-        parser->unmodelled_use = keep_token(parser, &name);
+        parser->unmodelled_use = ptx_keep_token(parser, &name);
         accept(parser, TOKEN_DOT_WORD);
         return true;
     }
@@ -186,7 +187,7 @@ static bool parse_special(struct parser *parser, const struct instruction *instr
     if (special <= SPECIAL_NCTAID_Z && !parse_component(parser, &name, 4, &component))
         return false;
     if (!special_fits(special, instruction, operand->type))
-        return error_at(
+        return ptx_error_at(
             parser, &name,
             "'%.*s' is an integer of another size or type than '%s' needs here; cvt can make it a .%s",
             TOKEN_TEXT(name), instruction->mnemonic, type_infos[operand->type].spelling);
@@ -200,27 +201,27 @@ static bool parse_special(struct parser *parser, const struct instruction *instr
 static bool parse_index(struct parser *parser, const struct instruction *instruction, struct operand *operand)
 {
     const struct variable *array = operand->variable;
-    if (starts_constant(&parser->token)) {
+    if (ptx_starts_constant(&parser->token)) {
         uint64_t index = 0;
-        bool ok = parse_integer(parser, &index);
+        bool ok = ptx_parse_integer(parser, &index);
         operand->offset = (int64_t)(index * type_bytes(array->type));
-        return ok && expect(parser, ']');
+        return ok && ptx_expect(parser, ']');
     }
     struct token name;
     int64_t addend = 0;
-    if (!expect_name(parser, "an index", &name) || !parse_offset(parser, &addend))
+    if (!ptx_expect_name(parser, "an index", &name) || !ptx_parse_offset(parser, &addend))
         return false;
-    struct symbol *symbol = scope_find(parser, &name);
+    struct symbol *symbol = ptx_scope_find(parser, &name);
     if (!symbol || symbol->kind != SYMBOL_REGISTER || symbol->element_count > 1 ||
         !holds_integers(symbol->type))
-        return error_at(parser, &name, "an index must be a constant or an integer register");
-    uint32_t index = register_index(parser, symbol, 0);
+        return ptx_error_at(parser, &name, "an index must be a constant or an integer register");
+    uint32_t index = ptx_register_index(parser, symbol, 0);
     operand->kind = OPERAND_REGISTER;
     operand->bits = 0;
-    operand->reg = lower_element_address(parser, instruction, array,
-                                         addend ? lower_sum(parser, instruction, index, addend) : index,
-                                         type_infos[operand->type].bits);
-    return expect(parser, ']');
+    operand->reg = ptx_lower_element_address(
+        parser, instruction, array, addend ? ptx_lower_sum(parser, instruction, index, addend) : index,
+        type_infos[operand->type].bits);
+    return ptx_expect(parser, ']');
 }
 
 static bool check_space(struct parser *parser, const struct instruction *instruction,
@@ -231,13 +232,13 @@ static bool check_space(struct parser *parser, const struct instruction *instruc
     enum space space = is_copy_target ? SPACE_SHARED : instruction->space;
     if (space == SPACE_GENERIC ? variable->space == SPACE_PARAM && instruction->form->work == WORK_MEMORY
                                : variable->space != space && instruction->opcode != OP_ISSPACEP)
-        return error_at(parser, name, "'%.*s' is in .%s memory, but '%s' addresses %s%s memory",
-                        TOKEN_TEXT(*name), space_names[variable->space], instruction->mnemonic,
-                        space ? "." : "", space_names[space]);
+        return ptx_error_at(parser, name, "'%.*s' is in .%s memory, but '%s' addresses %s%s memory",
+                            TOKEN_TEXT(*name), space_names[variable->space], instruction->mnemonic,
+                            space ? "." : "", space_names[space]);
     if (instruction->opcode == OP_ST && space == SPACE_PARAM && parser->function->is_kernel)
         LIST_FOR_EACH (parameter, &parser->function->parameters)
             if (parameter->variable == variable)
-                return error_at(parser, name, "a kernel cannot write its parameters");
+                return ptx_error_at(parser, name, "a kernel cannot write its parameters");
     return true;
 }
 
@@ -246,16 +247,16 @@ static bool parse_symbol_address(struct parser *parser, const struct instruction
 {
     struct token name = parser->previous;
     if (symbol->kind != SYMBOL_VARIABLE && symbol->kind != SYMBOL_FUNCTION)
-        return error_at(parser, &name, "'%.*s' is a label, not a value", TOKEN_TEXT(name));
+        return ptx_error_at(parser, &name, "'%.*s' is a label, not a value", TOKEN_TEXT(name));
     /* ptxas takes a name anywhere if it is a function's or has an offset. */
     bool is_plain_address = symbol->kind == SYMBOL_FUNCTION || parser->token.kind == '+';
     if (!(slot.flags & SLOT_SYMBOL || is_plain_address) || slot.flags & SLOT_WRITTEN)
-        return error_at(parser, &name,
-                        "'%.*s' is not a register; use ld or st for its value, or mov for its address",
-                        TOKEN_TEXT(name));
+        return ptx_error_at(parser, &name,
+                            "'%.*s' is not a register; use ld or st for its value, or mov for its address",
+                            TOKEN_TEXT(name));
     if (!holds_integers(operand->type))
-        return error_at(parser, &name, "the address of '%.*s' is an integer, but '%s' needs .%s here",
-                        TOKEN_TEXT(name), instruction->mnemonic, type_infos[operand->type].spelling);
+        return ptx_error_at(parser, &name, "the address of '%.*s' is an integer, but '%s' needs .%s here",
+                            TOKEN_TEXT(name), instruction->mnemonic, type_infos[operand->type].spelling);
     if (symbol->kind == SYMBOL_FUNCTION) {
         operand->kind = OPERAND_FUNCTION;
         operand->function = symbol->function;
@@ -266,7 +267,7 @@ static bool parse_symbol_address(struct parser *parser, const struct instruction
     if (slot.flags & SLOT_SYMBOL && !check_space(parser, instruction, &name, symbol->variable))
         return false;
     return accept(parser, '[') ? parse_index(parser, instruction, operand)
-                               : parse_offset(parser, &operand->offset);
+                               : ptx_parse_offset(parser, &operand->offset);
 }
 
 /* ---- Values ---- */
@@ -275,14 +276,14 @@ static bool parse_named(struct parser *parser, const struct instruction *instruc
                         struct operand *operand)
 {
     struct token name;
-    if (!expect_name(parser, slot.flags & SLOT_WRITTEN ? "a register" : "an operand", &name))
+    if (!ptx_expect_name(parser, slot.flags & SLOT_WRITTEN ? "a register" : "an operand", &name))
         return false;
     if (name.length == 1 && name.start[0] == '_') {
         operand->kind = OPERAND_SINK;
         return (slot.flags & SLOT_WRITTEN && slot.flags & SLOT_DISCARDS) ||
-               error_at(parser, &name, "'%s' does not allow '_' here", instruction->mnemonic);
+               ptx_error_at(parser, &name, "'%s' does not allow '_' here", instruction->mnemonic);
     }
-    struct symbol *symbol = scope_find(parser, &name);
+    struct symbol *symbol = ptx_scope_find(parser, &name);
     if (!symbol)
         return parse_special(parser, instruction, slot, operand);
     if (symbol->kind == SYMBOL_REGISTER)
@@ -297,18 +298,18 @@ static bool accept_negation(struct parser *parser, const struct instruction *ins
                                   : sign == '-' && instruction->opcode == OP_VMAD;
     if (!may_negate || slot.flags & SLOT_WRITTEN)
         return false;
-    struct token next = peek(parser);
-    return !starts_constant(&next) && accept(parser, sign);
+    struct token next = ptx_peek(parser);
+    return !ptx_starts_constant(&next) && accept(parser, sign);
 }
 
 /* scalar: constant | '_' | ('!' | '-')? NAME (component | selector | offset)? */
-bool parse_scalar(struct parser *parser, const struct instruction *instruction, struct slot slot)
+bool ptx_parse_scalar(struct parser *parser, const struct instruction *instruction, struct slot slot)
 {
     struct operand operand = {.type = slot.type ? slot.type : pointer_type(parser->module->address_bits)};
     operand.negated = accept_negation(parser, instruction, slot);
-    if (slot.flags & SLOT_CONSTANT || (!(slot.flags & SLOT_WRITTEN) && starts_constant(&parser->token))) {
+    if (slot.flags & SLOT_CONSTANT || (!(slot.flags & SLOT_WRITTEN) && ptx_starts_constant(&parser->token))) {
         operand.kind = OPERAND_IMMEDIATE;
-        if (!parse_constant_as(parser, operand.type, &operand.bits))
+        if (!ptx_parse_constant_as(parser, operand.type, &operand.bits))
             return false;
     } else if (!parse_named(parser, instruction, slot, &operand)) {
         return false;
@@ -322,11 +323,11 @@ static unsigned whole_vector_size(struct parser *parser, struct symbol **symbol)
 {
     if (parser->token.kind != TOKEN_NAME)
         return 0;
-    *symbol = scope_find(parser, &parser->token);
+    *symbol = ptx_scope_find(parser, &parser->token);
     unsigned size = !*symbol ? 4 * (find_special(&parser->token) <= SPECIAL_NCTAID_Z)
                     : (*symbol)->kind == SYMBOL_REGISTER ? (*symbol)->element_count
                                                          : 0;
-    return size > 1 && peek(parser).kind != TOKEN_DOT_WORD ? size : 0;
+    return size > 1 && ptx_peek(parser).kind != TOKEN_DOT_WORD ? size : 0;
 }
 
 static bool parse_whole_vector(struct parser *parser, const struct instruction *instruction, struct slot slot,
@@ -334,7 +335,7 @@ static bool parse_whole_vector(struct parser *parser, const struct instruction *
 {
     advance(parser);
     if (!symbol && slot.flags & SLOT_WRITTEN)
-        return error_at(parser, &parser->previous, "a special register cannot be written");
+        return ptx_error_at(parser, &parser->previous, "a special register cannot be written");
     for (unsigned element = 0; element < size; element++) {
         struct operand operand = {.type = slot.type};
         if (!symbol)
@@ -347,8 +348,8 @@ static bool parse_whole_vector(struct parser *parser, const struct instruction *
 }
 
 /* vector: '{' scalar (',' scalar)* '}' | NAME | scalar */
-bool parse_vector(struct parser *parser, const struct instruction *instruction, struct slot slot,
-                  unsigned limit, unsigned *count)
+bool ptx_parse_vector(struct parser *parser, const struct instruction *instruction, struct slot slot,
+                      unsigned limit, unsigned *count)
 {
     struct token first = parser->token;
     uint32_t start = parser->operands.count;
@@ -360,21 +361,21 @@ bool parse_vector(struct parser *parser, const struct instruction *instruction, 
     } else if (accept(parser, '{')) {
         slot.flags |= limit > 1 ? SLOT_DISCARDS : 0;
         do {
-            if (!parse_scalar(parser, instruction, slot))
+            if (!ptx_parse_scalar(parser, instruction, slot))
                 return false;
         } while (accept(parser, ','));
-        if (!expect(parser, '}'))
+        if (!ptx_expect(parser, '}'))
             return false;
     } else {
         *count = 1;
-        return parse_scalar(parser, instruction, slot);
+        return ptx_parse_scalar(parser, instruction, slot);
     }
     parser->operands.items[start].punctuation |= OPENS_BRACE;
     LIST_LAST(&parser->operands).punctuation |= CLOSES_BRACE;
     *count = parser->operands.count - start;
     return *count <= limit ||
-           error_at(parser, &first, "'%s' takes no more than %u here, found a vector of %u",
-                    instruction->mnemonic, limit, *count);
+           ptx_error_at(parser, &first, "'%s' takes no more than %u here, found a vector of %u",
+                        instruction->mnemonic, limit, *count);
 }
 
 /* The operand of a mov that packs or unpacks: its elements share the instruction's bits. */
@@ -385,35 +386,35 @@ static bool parse_packed(struct parser *parser, const struct instruction *instru
     if (parser->token.kind == '{') {
         struct parser ahead = *parser;
         advance(&ahead);
-        count = count_items_ahead(&ahead);
+        count = ptx_count_items_ahead(&ahead);
     } else if (!count || !symbol) {
-        return parse_scalar(parser, instruction, slot);
+        return ptx_parse_scalar(parser, instruction, slot);
     }
     unsigned bytes = type_bytes(slot.type);
     if (!is_power_of_two(count) || count > MIN(bytes, 4))
-        return error_at(parser, &parser->token, "'%s' cannot be divided into %u parts", instruction->mnemonic,
-                        count);
+        return ptx_error_at(parser, &parser->token, "'%s' cannot be divided into %u parts",
+                            instruction->mnemonic, count);
     if (count > 1 && parser->operands.count > 1)
-        return error_at(parser, &parser->token, "only one operand of '%s' can be a vector",
-                        instruction->mnemonic);
+        return ptx_error_at(parser, &parser->token, "only one operand of '%s' can be a vector",
+                            instruction->mnemonic);
     slot.type = TYPE_B8 + lowest_bit(bytes / count);
     slot.flags &= ~(unsigned)SLOT_SYMBOL;
-    return parse_vector(parser, instruction, slot, count, &count);
+    return ptx_parse_vector(parser, instruction, slot, count, &count);
 }
 
-bool parse_value(struct parser *parser, const struct instruction *instruction, struct slot slot)
+bool ptx_parse_value(struct parser *parser, const struct instruction *instruction, struct slot slot)
 {
     if (slot.flags & SLOT_PACKED)
         return parse_packed(parser, instruction, slot);
     if (!(slot.flags & SLOT_VECTOR))
-        return parse_scalar(parser, instruction, slot);
+        return ptx_parse_scalar(parser, instruction, slot);
     struct token first = parser->token;
     unsigned count = 0;
-    if (!parse_vector(parser, instruction, slot, instruction->vector_count, &count))
+    if (!ptx_parse_vector(parser, instruction, slot, instruction->vector_count, &count))
         return false;
     return count == instruction->vector_count ||
-           error_at(parser, &first, "'%s' needs a vector of %u in braces, found %u", instruction->mnemonic,
-                    instruction->vector_count, count);
+           ptx_error_at(parser, &first, "'%s' needs a vector of %u in braces, found %u",
+                        instruction->mnemonic, instruction->vector_count, count);
 }
 
 /* ---- Addresses ---- */
@@ -422,34 +423,35 @@ static bool check_base(struct parser *parser, const struct instruction *instruct
                        const struct operand *base)
 {
     if (base->kind == OPERAND_FUNCTION || base->kind == OPERAND_SPECIAL)
-        return error_at(parser, name, "'%.*s' is not an address in memory", TOKEN_TEXT(*name));
+        return ptx_error_at(parser, name, "'%.*s' is not an address in memory", TOKEN_TEXT(*name));
     bool is_global = instruction->space == SPACE_GLOBAL &&
                      !(instruction->opcode == OP_CP_ASYNC && parser->operands.count == 1);
     if (is_global && base->type == TYPE_U32 && parser->has_address_size && parser->module->address_bits == 64)
-        return error_at(parser, name, "'%.*s' is too narrow for a global address under '.address_size 64'",
-                        TOKEN_TEXT(*name));
+        return ptx_error_at(parser, name,
+                            "'%.*s' is too narrow for a global address under '.address_size 64'",
+                            TOKEN_TEXT(*name));
     return true;
 }
 
 /* address: '[' (register | variable | constant) offset? ']' | variable index */
-bool parse_address(struct parser *parser, const struct instruction *instruction)
+bool ptx_parse_address(struct parser *parser, const struct instruction *instruction)
 {
-    bool is_indexed = parser->token.kind == TOKEN_NAME && peek(parser).kind == '[';
+    bool is_indexed = parser->token.kind == TOKEN_NAME && ptx_peek(parser).kind == '[';
     if (!is_indexed && !accept(parser, '['))
-        return error_expected(parser, "an address in square brackets");
+        return ptx_error_expected(parser, "an address in square brackets");
     struct token name = parser->token;
-    if (!parse_scalar(parser, instruction, (struct slot){.flags = SLOT_SYMBOL}))
+    if (!ptx_parse_scalar(parser, instruction, (struct slot){.flags = SLOT_SYMBOL}))
         return false;
     struct operand *base = &LIST_LAST(&parser->operands);
     base->is_address = true;
     base->punctuation = OPENS_BRACKET | CLOSES_BRACKET;
     if (is_indexed && parser->previous.kind != ']')
-        return error_at(parser, &name, "only an array can be indexed; write '[%.*s + BYTES]'",
-                        TOKEN_TEXT(name));
+        return ptx_error_at(parser, &name, "only an array can be indexed; write '[%.*s + BYTES]'",
+                            TOKEN_TEXT(name));
     if (!check_base(parser, instruction, &name, base) ||
-        (!is_indexed && !(parse_offset(parser, &base->offset) && expect(parser, ']'))))
+        (!is_indexed && !(ptx_parse_offset(parser, &base->offset) && ptx_expect(parser, ']'))))
         return false;
     if (parser->token.kind == TOKEN_DOT_WORD)
-        accept_word(parser, ".unified");
+        ptx_accept_word(parser, ".unified");
     return true;
 }

@@ -1,7 +1,7 @@
 /* Reading tokens, reporting errors and recovering from them. */
 #include "asm/ptx/parser.h"
 
-bool accept_word(struct parser *parser, const char *word)
+bool ptx_accept_word(struct parser *parser, const char *word)
 {
     if (!token_is(&parser->token, word))
         return false;
@@ -9,52 +9,52 @@ bool accept_word(struct parser *parser, const char *word)
     return true;
 }
 
-struct token peek(const struct parser *parser)
+struct token ptx_peek(const struct parser *parser)
 {
     struct lexer ahead = parser->lexer;
     struct token token;
-    lexer_next(&ahead, &token);
+    ptx_lexer_next(&ahead, &token);
     return token;
 }
 
-struct source_loc loc_of(const struct parser *parser, const struct token *token)
+struct source_loc ptx_loc_of(const struct parser *parser, const struct token *token)
 {
     return (struct source_loc){&parser->module->source, token->line, token->column};
 }
 
-const char *keep_token(struct parser *parser, const struct token *token)
+const char *ptx_keep_token(struct parser *parser, const struct token *token)
 {
     return arena_string(parser->arena, token->start, token->length);
 }
 
-bool error_at(struct parser *parser, const struct token *token, const char *format, ...)
+bool ptx_error_at(struct parser *parser, const struct token *token, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    diag_report(parser->diag, "error", loc_of(parser, token), format, arguments);
+    diag_report(parser->diag, "error", ptx_loc_of(parser, token), format, arguments);
     va_end(arguments);
     return false;
 }
 
-void warning_at(struct parser *parser, const struct token *token, const char *message)
+void ptx_warning_at(struct parser *parser, const struct token *token, const char *message)
 {
     if (!parser->has_warned)
-        diag_warning(parser->diag, loc_of(parser, token), "%s", message);
+        diag_warning(parser->diag, ptx_loc_of(parser, token), "%s", message);
     parser->has_warned = true;
 }
 
-bool error_expected(struct parser *parser, const char *what)
+bool ptx_error_expected(struct parser *parser, const char *what)
 {
     const struct token *found = &parser->token;
     if (found->kind == TOKEN_INVALID)
-        return error_at(parser, found, "%s", invalid_token_problem(found));
+        return ptx_error_at(parser, found, "%s", ptx_invalid_token_problem(found));
     struct token gap = parser->previous;
     gap.column += gap.length;
     if (found->kind == TOKEN_END)
-        return error_at(parser, &gap, "expected %s at the end of the file", what);
+        return ptx_error_at(parser, &gap, "expected %s at the end of the file", what);
     if (found->line > gap.line && strcmp(what, "';'") == 0)
-        return error_at(parser, &gap, "expected ';' at the end of the statement");
-    return error_at(parser, found, "expected %s, found '%.*s'", what, TOKEN_TEXT(*found));
+        return ptx_error_at(parser, &gap, "expected ';' at the end of the statement");
+    return ptx_error_at(parser, found, "expected %s, found '%.*s'", what, TOKEN_TEXT(*found));
 }
 
 const char *ptx_suggestion(struct parser *parser, const struct spelling *spelling)
@@ -62,40 +62,41 @@ const char *ptx_suggestion(struct parser *parser, const struct spelling *spellin
     return spelling->best ? arena_format(&parser->scratch, "; did you mean '%s'?", spelling->best) : "";
 }
 
-bool expect(struct parser *parser, char sign)
+bool ptx_expect(struct parser *parser, char sign)
 {
-    return accept(parser, sign) || error_expected(parser, (char[]){'\'', sign, '\'', '\0'});
+    return accept(parser, sign) || ptx_error_expected(parser, (char[]){'\'', sign, '\'', '\0'});
 }
 
-bool expect_name(struct parser *parser, const char *what, struct token *name)
+bool ptx_expect_name(struct parser *parser, const char *what, struct token *name)
 {
     *name = parser->token;
-    return accept(parser, TOKEN_NAME) || error_expected(parser, what);
+    return accept(parser, TOKEN_NAME) || ptx_error_expected(parser, what);
 }
 
-bool enter_nesting(struct parser *parser)
+bool ptx_enter_nesting(struct parser *parser)
 {
     if (parser->nesting == MAX_NESTING)
-        return error_at(parser, &parser->token, "this is nested more than %d deep", MAX_NESTING);
+        return ptx_error_at(parser, &parser->token, "this is nested more than %d deep", MAX_NESTING);
     parser->nesting++;
     return true;
 }
 
-bool spend_on_expansion(struct parser *parser, uint64_t bytes)
+bool ptx_spend_on_expansion(struct parser *parser, uint64_t bytes)
 {
     if (bytes > parser->expansion_budget)
-        return error_at(parser, &parser->previous, "this expands to more data than the assembler can hold");
+        return ptx_error_at(parser, &parser->previous,
+                            "this expands to more data than the assembler can hold");
     parser->expansion_budget -= bytes;
     return true;
 }
 
-bool has_too_many_errors(const struct parser *parser)
+bool ptx_has_too_many_errors(const struct parser *parser)
 {
     return parser->diag->error_count > DIAG_SHOWN_ERRORS;
 }
 
 /* A statement ends at its semicolon, or else with its line, unless the line plainly goes on. */
-void skip_statement(struct parser *parser, const struct token *first)
+void ptx_skip_statement(struct parser *parser, const struct token *first)
 {
     if (parser->token.start == first->start) {
         advance(parser);

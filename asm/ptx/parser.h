@@ -48,7 +48,7 @@ struct parser {
 static inline void advance(struct parser *parser)
 {
     parser->previous = parser->token;
-    lexer_next(&parser->lexer, &parser->token);
+    ptx_lexer_next(&parser->lexer, &parser->token);
 }
 
 static inline bool accept(struct parser *parser, int kind)
@@ -59,25 +59,25 @@ static inline bool accept(struct parser *parser, int kind)
     return true;
 }
 
-bool accept_word(struct parser *parser, const char *word);
-struct token peek(const struct parser *parser);
-struct source_loc loc_of(const struct parser *parser, const struct token *token);
+bool ptx_accept_word(struct parser *parser, const char *word);
+struct token ptx_peek(const struct parser *parser);
+struct source_loc ptx_loc_of(const struct parser *parser, const struct token *token);
 /* A copy in the module's arena. */
-const char *keep_token(struct parser *parser, const struct token *token);
-bool error_at(struct parser *parser, const struct token *token, const char *format, ...) PRINTF_LIKE(3);
+const char *ptx_keep_token(struct parser *parser, const struct token *token);
+bool ptx_error_at(struct parser *parser, const struct token *token, const char *format, ...) PRINTF_LIKE(3);
 /* Only a file's first warning is shown. */
-void warning_at(struct parser *parser, const struct token *token, const char *message);
+void ptx_warning_at(struct parser *parser, const struct token *token, const char *message);
 /* "expected WHAT, found ..." */
-bool error_expected(struct parser *parser, const char *what);
+bool ptx_error_expected(struct parser *parser, const char *what);
 /* Adds "; did you mean ...?" to a message, if there is a candidate. */
 const char *ptx_suggestion(struct parser *parser, const struct spelling *spelling);
-bool expect(struct parser *parser, char sign);
-bool expect_name(struct parser *parser, const char *what, struct token *name);
-bool enter_nesting(struct parser *parser);
-bool spend_on_expansion(struct parser *parser, uint64_t bytes);
-bool has_too_many_errors(const struct parser *parser);
+bool ptx_expect(struct parser *parser, char sign);
+bool ptx_expect_name(struct parser *parser, const char *what, struct token *name);
+bool ptx_enter_nesting(struct parser *parser);
+bool ptx_spend_on_expansion(struct parser *parser, uint64_t bytes);
+bool ptx_has_too_many_errors(const struct parser *parser);
 /* After an error in the statement that began at `first`. */
-void skip_statement(struct parser *parser, const struct token *first);
+void ptx_skip_statement(struct parser *parser, const struct token *first);
 
 /* ---- expression.c ---- */
 
@@ -88,26 +88,26 @@ struct constant {
     uint64_t bits;
 };
 
-bool starts_constant(const struct token *token);
-bool parse_constant(struct parser *parser, struct constant *value);
-bool parse_integer(struct parser *parser, uint64_t *value);
+bool ptx_starts_constant(const struct token *token);
+bool ptx_parse_constant(struct parser *parser, struct constant *value);
+bool ptx_parse_integer(struct parser *parser, uint64_t *value);
 /* One literal, at most `limit`. */
 bool ptx_parse_count(struct parser *parser, const char *what, uint64_t limit, uint64_t *value);
-bool parse_count32(struct parser *parser, const char *what, uint32_t *value);
+bool ptx_parse_count32(struct parser *parser, const char *what, uint32_t *value);
 /* An optional `+ 4` or `- 4`. */
-bool parse_offset(struct parser *parser, int64_t *offset);
+bool ptx_parse_offset(struct parser *parser, int64_t *offset);
 /* A constant, converted to `type`. */
-bool parse_constant_as(struct parser *parser, enum ptx_type type, uint64_t *bits);
+bool ptx_parse_constant_as(struct parser *parser, enum ptx_type type, uint64_t *bits);
 
 /* ---- variable.c, initialiser.c ---- */
 
 /* TYPE_NONE if the word, without its dot, is no type. */
-enum ptx_type type_named(const char *word, size_t length);
-bool starts_declaration(const struct token *token);
-bool parse_declaration(struct parser *parser, enum linkage linkage);
-bool parse_parameter(struct parser *parser, struct operand *parameter);
+enum ptx_type ptx_type_named(const char *word, size_t length);
+bool ptx_starts_declaration(const struct token *token);
+bool ptx_parse_declaration(struct parser *parser, enum linkage linkage);
+bool ptx_parse_parameter(struct parser *parser, struct operand *parameter);
 /* '(' ... ')' after `.attribute` */
-bool parse_attributes(struct parser *parser, bool *is_managed);
+bool ptx_parse_attributes(struct parser *parser, bool *is_managed);
 
 enum { MAX_DIMENSIONS = 16 };
 
@@ -117,25 +117,25 @@ struct array_shape {
 };
 
 /* Sets the shape's first size if it was left open. */
-bool parse_initialiser(struct parser *parser, struct variable *variable, struct array_shape *shape);
+bool ptx_parse_initialiser(struct parser *parser, struct variable *variable, struct array_shape *shape);
 
 /* ---- assembler.c, function.c, instruction.c ---- */
 
 /* LINKAGE_INTERNAL if the current token is no linking directive. */
-enum linkage accept_linkage(struct parser *parser);
-bool error_unknown_directive(struct parser *parser);
-void parse_function(struct parser *parser, enum linkage linkage);
-bool parse_target(struct parser *parser);
-bool parse_alias(struct parser *parser);
-bool parse_pragma(struct parser *parser);
-bool parse_instruction(struct parser *parser);
+enum linkage ptx_accept_linkage(struct parser *parser);
+bool ptx_error_unknown_directive(struct parser *parser);
+void ptx_parse_function(struct parser *parser, enum linkage linkage);
+bool ptx_parse_target(struct parser *parser);
+bool ptx_parse_alias(struct parser *parser);
+bool ptx_parse_pragma(struct parser *parser);
+bool ptx_parse_instruction(struct parser *parser);
 
 /* ---- debug_info.c ---- */
 
-bool parse_file(struct parser *parser);
-bool parse_loc(struct parser *parser);
-bool parse_section(struct parser *parser);
+bool ptx_parse_file(struct parser *parser);
+bool ptx_parse_loc(struct parser *parser);
+bool ptx_parse_section(struct parser *parser);
 /* Those that stand before the current token. */
-void take_annotations(struct parser *parser);
+void ptx_take_annotations(struct parser *parser);
 /* The contents of the string in quotes at `*at`, which moves past it. */
-const char *unquote(struct parser *parser, const char **at);
+const char *ptx_unquote(struct parser *parser, const char **at);

@@ -7,7 +7,7 @@ struct scope {
     uint32_t first_label_use;
 };
 
-void scope_open(struct parser *parser)
+void ptx_scope_open(struct parser *parser)
 {
     struct scope *scope = ARENA_NEW(&parser->scratch, struct scope);
     scope->outer = parser->scope;
@@ -20,7 +20,7 @@ static struct symbol *find_name(const struct scope *scope, const struct token *n
     return name_table_get(&scope->names, name->start, name->length);
 }
 
-void scope_close(struct parser *parser)
+void ptx_scope_close(struct parser *parser)
 {
     struct scope *scope = parser->scope;
     uint32_t kept = scope->first_label_use;
@@ -41,8 +41,8 @@ static struct symbol *add_symbol(struct parser *parser, struct name_table *table
 {
     const struct symbol *earlier = name_table_get(table, name->start, name->length);
     if (earlier) {
-        error_at(parser, name, "'%.*s' is already declared on line %u", TOKEN_TEXT(*name),
-                 earlier->name.line);
+        ptx_error_at(parser, name, "'%.*s' is already declared on line %u", TOKEN_TEXT(*name),
+                     earlier->name.line);
         return NULL;
     }
     struct symbol *symbol = ARENA_NEW(&parser->scratch, struct symbol);
@@ -52,12 +52,12 @@ static struct symbol *add_symbol(struct parser *parser, struct name_table *table
     return symbol;
 }
 
-struct symbol *scope_declare(struct parser *parser, const struct token *name, enum symbol_kind kind)
+struct symbol *ptx_scope_declare(struct parser *parser, const struct token *name, enum symbol_kind kind)
 {
     return add_symbol(parser, &parser->scope->names, name, kind);
 }
 
-struct symbol *scope_declare_range(struct parser *parser, const struct token *prefix, uint32_t count)
+struct symbol *ptx_scope_declare_range(struct parser *parser, const struct token *prefix, uint32_t count)
 {
     struct symbol *symbol = add_symbol(parser, &parser->scope->ranges, prefix, SYMBOL_REGISTER);
     if (symbol)
@@ -82,7 +82,7 @@ static const struct symbol *find_range(const struct scope *scope, const struct t
     return found;
 }
 
-struct symbol *scope_find(struct parser *parser, const struct token *name)
+struct symbol *ptx_scope_find(struct parser *parser, const struct token *name)
 {
     for (struct scope *scope = parser->scope; scope; scope = scope->outer) {
         struct symbol *symbol = find_name(scope, name);
@@ -106,14 +106,14 @@ static const char *terminated(struct parser *parser, const struct token *name)
     return arena_string(&parser->scratch, name->start, name->length);
 }
 
-bool error_undeclared(struct parser *parser, const struct token *name)
+bool ptx_error_undeclared(struct parser *parser, const struct token *name)
 {
     struct spelling spelling = {.word = terminated(parser, name)};
     for (const struct scope *scope = parser->scope; scope; scope = scope->outer) {
         uint64_t number;
         const struct symbol *range = find_range(scope, name, &number);
         if (range)
-            return error_at(
+            return ptx_error_at(
                 parser, name, "'%.*s' is not declared; %.*s<%u> on line %u counts from 0 and ends before %u",
                 TOKEN_TEXT(*name), TOKEN_TEXT(range->name), range->range, range->name.line, range->range);
         for (uint32_t i = 0; i < scope->names.capacity; i++) {
@@ -125,25 +125,25 @@ bool error_undeclared(struct parser *parser, const struct token *name)
     for (size_t i = 0; i < SPECIAL_COUNT; i++)
         spelling_consider(&spelling, special_register_names[i]);
     if (name->start[0] == '%' && is_digit(name->start[name->length - 1]))
-        return error_at(parser, name,
-                        "'%.*s' is not declared; a register needs a line such as '.reg .b32 %.*s;'",
-                        TOKEN_TEXT(*name), TOKEN_TEXT(*name));
-    return error_at(parser, name, "'%.*s' is not declared%s", TOKEN_TEXT(*name),
-                    ptx_suggestion(parser, &spelling));
+        return ptx_error_at(parser, name,
+                            "'%.*s' is not declared; a register needs a line such as '.reg .b32 %.*s;'",
+                            TOKEN_TEXT(*name), TOKEN_TEXT(*name));
+    return ptx_error_at(parser, name, "'%.*s' is not declared%s", TOKEN_TEXT(*name),
+                        ptx_suggestion(parser, &spelling));
 }
 
-void report_undefined_labels(struct parser *parser)
+void ptx_report_undefined_labels(struct parser *parser)
 {
-    for (uint32_t i = 0; i < parser->label_uses.count && !has_too_many_errors(parser); i++) {
+    for (uint32_t i = 0; i < parser->label_uses.count && !ptx_has_too_many_errors(parser); i++) {
         const struct token *name = &parser->label_uses.items[i].name;
         struct spelling spelling = {.word = terminated(parser, name)};
         LIST_FOR_EACH (label, &parser->function->labels)
             spelling_consider(&spelling, label->name);
         if (spelling.best && spelling.best_distance == 0 && token_is(name, spelling.best))
-            error_at(parser, name, "the label '%s' is inside another block", spelling.best);
+            ptx_error_at(parser, name, "the label '%s' is inside another block", spelling.best);
         else
-            error_at(parser, name, "there is no label '%.*s'%s", TOKEN_TEXT(*name),
-                     ptx_suggestion(parser, &spelling));
+            ptx_error_at(parser, name, "there is no label '%.*s'%s", TOKEN_TEXT(*name),
+                         ptx_suggestion(parser, &spelling));
     }
     parser->label_uses.count = 0;
 }
@@ -156,7 +156,7 @@ static bool is_taken(const struct parser *parser, const char *name)
            (parser->nesting > 1 && name_table_get(&parser->module_scope->names, name, length));
 }
 
-const char *flat_name(struct parser *parser, const char *name)
+const char *ptx_flat_name(struct parser *parser, const char *name)
 {
     const char *flat = name;
     while (is_taken(parser, flat))
@@ -165,7 +165,7 @@ const char *flat_name(struct parser *parser, const char *name)
     return flat;
 }
 
-struct token numbered_name(struct parser *parser, const struct token *prefix, uint32_t number)
+struct token ptx_numbered_name(struct parser *parser, const struct token *prefix, uint32_t number)
 {
     struct token name = *prefix;
     name.start = arena_format(&parser->scratch, "%.*s%u", (int)prefix->length, prefix->start, number);
@@ -173,20 +173,21 @@ struct token numbered_name(struct parser *parser, const struct token *prefix, ui
     return name;
 }
 
-uint32_t new_register(struct parser *parser, const char *name, enum ptx_type type)
+uint32_t ptx_new_register(struct parser *parser, const char *name, enum ptx_type type)
 {
     struct function *function = parser->function;
-    ARENA_PUSH(parser->arena, &function->registers, (struct virtual_register){flat_name(parser, name), type});
+    ARENA_PUSH(parser->arena, &function->registers,
+               (struct virtual_register){ptx_flat_name(parser, name), type});
     return function->registers.count - 1;
 }
 
-uint32_t register_index(struct parser *parser, struct symbol *symbol, unsigned element)
+uint32_t ptx_register_index(struct parser *parser, struct symbol *symbol, unsigned element)
 {
     if (!symbol->index_plus_one[element]) {
-        const char *name = keep_token(parser, &symbol->name);
+        const char *name = ptx_keep_token(parser, &symbol->name);
         if (symbol->element_count > 1)
             name = arena_format(parser->arena, "%s_%c", name, "xyzw"[element]);
-        symbol->index_plus_one[element] = new_register(parser, name, symbol->type) + 1;
+        symbol->index_plus_one[element] = ptx_new_register(parser, name, symbol->type) + 1;
     }
     return symbol->index_plus_one[element] - 1;
 }

@@ -31,21 +31,21 @@ struct symbol {
     };
 };
 
-void scope_open(struct parser *parser);
+void ptx_scope_open(struct parser *parser);
 /* Resolves the uses of the labels that the scope defined. */
-void scope_close(struct parser *parser);
+void ptx_scope_close(struct parser *parser);
 /* Each returns NULL after an error. A range is `%r<N>`, and costs nothing until a register is used. */
-struct symbol *scope_declare(struct parser *parser, const struct token *name, enum symbol_kind kind);
-struct symbol *scope_declare_range(struct parser *parser, const struct token *prefix, uint32_t count);
+struct symbol *ptx_scope_declare(struct parser *parser, const struct token *name, enum symbol_kind kind);
+struct symbol *ptx_scope_declare_range(struct parser *parser, const struct token *prefix, uint32_t count);
 /* NULL if the name is not declared. */
-struct symbol *scope_find(struct parser *parser, const struct token *name);
-bool error_undeclared(struct parser *parser, const struct token *name);
-void report_undefined_labels(struct parser *parser);
+struct symbol *ptx_scope_find(struct parser *parser, const struct token *name);
+bool ptx_error_undeclared(struct parser *parser, const struct token *name);
+void ptx_report_undefined_labels(struct parser *parser);
 
 /* A name that nothing else in the function has. */
-const char *flat_name(struct parser *parser, const char *name);
+const char *ptx_flat_name(struct parser *parser, const char *name);
 /* `prefix` with a number appended. */
-struct token numbered_name(struct parser *parser, const struct token *prefix, uint32_t number);
+struct token ptx_numbered_name(struct parser *parser, const struct token *prefix, uint32_t number);
 /* Adds a register to the function. */
-uint32_t new_register(struct parser *parser, const char *name, enum ptx_type type);
-uint32_t register_index(struct parser *parser, struct symbol *symbol, unsigned element);
+uint32_t ptx_new_register(struct parser *parser, const char *name, enum ptx_type type);
+uint32_t ptx_register_index(struct parser *parser, struct symbol *symbol, unsigned element);

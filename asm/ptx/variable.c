@@ -13,7 +13,7 @@ struct declaration {
     struct variable model;
 };
 
-enum ptx_type type_named(const char *word, size_t length)
+enum ptx_type ptx_type_named(const char *word, size_t length)
 {
     for (enum ptx_type type = TYPE_PRED; type < TYPE_COUNT; type++)
         if (word_is((struct word){word, length}, type_infos[type].spelling))
@@ -30,7 +30,7 @@ static enum space space_named(const struct token *token)
     return SPACE_GENERIC;
 }
 
-bool starts_declaration(const struct token *token)
+bool ptx_starts_declaration(const struct token *token)
 {
     return token_is(token, ".reg") || space_named(token) || token_is(token, ".tex") ||
            token_is(token, ".align") || token_is(token, ".attribute");
@@ -40,18 +40,18 @@ bool starts_declaration(const struct token *token)
 
 static bool parse_alignment(struct parser *parser, uint32_t *alignment)
 {
-    return parse_count32(parser, "an alignment", alignment) &&
+    return ptx_parse_count32(parser, "an alignment", alignment) &&
            (is_power_of_two(*alignment) ||
-            error_at(parser, &parser->previous, "an alignment must be a power of two"));
+            ptx_error_at(parser, &parser->previous, "an alignment must be a power of two"));
 }
 
-bool parse_attributes(struct parser *parser, bool *is_managed)
+bool ptx_parse_attributes(struct parser *parser, bool *is_managed)
 {
-    if (!expect(parser, '('))
+    if (!ptx_expect(parser, '('))
         return false;
     for (unsigned depth = 1; depth; advance(parser)) {
         if (parser->token.kind == TOKEN_END || parser->token.kind == ';')
-            return expect(parser, ')');
+            return ptx_expect(parser, ')');
         *is_managed |= token_is(&parser->token, ".managed");
         depth += (parser->token.kind == '(') - (parser->token.kind == ')');
     }
@@ -60,24 +60,24 @@ bool parse_attributes(struct parser *parser, bool *is_managed)
 
 static bool error_unknown_type(struct parser *parser)
 {
-    struct spelling spelling = {.word = keep_token(parser, &parser->token)};
+    struct spelling spelling = {.word = ptx_keep_token(parser, &parser->token)};
     for (enum ptx_type type = TYPE_PRED; type < TYPE_COUNT; type++)
         spelling_consider(&spelling, arena_format(&parser->scratch, ".%s", type_infos[type].spelling));
-    return error_at(parser, &parser->token, "unknown type '%.*s'%s", TOKEN_TEXT(parser->token),
-                    ptx_suggestion(parser, &spelling));
+    return ptx_error_at(parser, &parser->token, "unknown type '%.*s'%s", TOKEN_TEXT(parser->token),
+                        ptx_suggestion(parser, &spelling));
 }
 
 static bool parse_qualifier(struct parser *parser, struct declaration *declaration)
 {
     struct variable *model = &declaration->model;
     struct token word = parser->token;
-    enum ptx_type type = type_named(word.start + 1, word.length - 1);
+    enum ptx_type type = ptx_type_named(word.start + 1, word.length - 1);
     enum space space = space_named(&word);
-    if (accept_word(parser, ".align"))
+    if (ptx_accept_word(parser, ".align"))
         return parse_alignment(parser,
                                declaration->is_pointer ? &model->pointer_alignment : &model->alignment);
-    if (accept_word(parser, ".attribute"))
-        return parse_attributes(parser, &model->is_managed);
+    if (ptx_accept_word(parser, ".attribute"))
+        return ptx_parse_attributes(parser, &model->is_managed);
     if (declaration->is_pointer && (space || type_infos[type].class == CLASS_OPAQUE)) {
         model->pointer_space = space;
     } else if (type && !model->type) {
@@ -91,7 +91,8 @@ static bool parse_qualifier(struct parser *parser, struct declaration *declarati
     } else if (token_is(&word, ".ptr") && model->space == SPACE_PARAM) {
         declaration->is_pointer = true;
     } else {
-        return model->type || type || space ? error_expected(parser, "a name") : error_unknown_type(parser);
+        return model->type || type || space ? ptx_error_expected(parser, "a name")
+                                            : error_unknown_type(parser);
     }
     advance(parser);
     return true;
@@ -113,18 +114,18 @@ static bool parse_qualifiers(struct parser *parser, struct declaration *declarat
         if (!parse_qualifier(parser, declaration))
             return false;
     if (!declaration->has_space)
-        return error_at(parser, &first, "expected a state space, such as .param or .reg");
+        return ptx_error_at(parser, &first, "expected a state space, such as .param or .reg");
     if (!model->type)
-        return error_expected(parser, "a type, such as .u32");
+        return ptx_error_expected(parser, "a type, such as .u32");
     if (!declaration->is_register && model->space == SPACE_GENERIC) { /* the old `.tex .u32 name` */
         model->space = SPACE_GLOBAL;
         model->type = TYPE_TEXREF;
     }
     if (!is_declarable(model->type))
-        return error_at(parser, &first, "only instructions have the type .%s; declare this as .b%u",
-                        type_infos[model->type].spelling, MAX(type_infos[model->type].bits, 8));
+        return ptx_error_at(parser, &first, "only instructions have the type .%s; declare this as .b%u",
+                            type_infos[model->type].spelling, MAX(type_infos[model->type].bits, 8));
     if (model->type == TYPE_PRED && !declaration->is_register)
-        return error_at(parser, &first, "a .pred must be in .reg");
+        return ptx_error_at(parser, &first, "a .pred must be in .reg");
     if (declaration->is_pointer && !model->pointer_alignment)
         model->pointer_alignment = 4;
     model->alignment =
@@ -151,10 +152,11 @@ static bool parse_shape(struct parser *parser, const struct declaration *declara
 {
     while (accept(parser, '[')) {
         if (shape->count == MAX_DIMENSIONS)
-            return error_at(parser, &parser->previous, "an array has at most %d dimensions", MAX_DIMENSIONS);
+            return ptx_error_at(parser, &parser->previous, "an array has at most %d dimensions",
+                                MAX_DIMENSIONS);
         uint64_t *size = &shape->sizes[shape->count++];
         bool is_open = shape->count == 1 && parser->token.kind == ']';
-        if ((!is_open && !parse_integer(parser, size)) || !expect(parser, ']'))
+        if ((!is_open && !ptx_parse_integer(parser, size)) || !ptx_expect(parser, ']'))
             return false;
     }
     if (declaration->vector_count > 1)
@@ -170,7 +172,7 @@ static bool measure(struct parser *parser, const struct token *name, const struc
     for (unsigned i = shape->count; i-- > 0;)
         if (__builtin_mul_overflow(variable->bytes, shape->sizes[i], &variable->bytes) ||
             variable->bytes > MAX_VARIABLE_BYTES)
-            return error_at(parser, name, "'%.*s' is larger than any GPU's memory", TOKEN_TEXT(*name));
+            return ptx_error_at(parser, name, "'%.*s' is larger than any GPU's memory", TOKEN_TEXT(*name));
     return true;
 }
 
@@ -178,12 +180,12 @@ static struct variable *new_variable(struct parser *parser, const struct declara
                                      const struct token *name)
 {
     struct variable *variable = arena_copy(parser->arena, &declaration->model, sizeof *variable);
-    variable->name = keep_token(parser, name);
+    variable->name = ptx_keep_token(parser, name);
     variable->source_name = demangle_name(parser->arena, variable->name);
     variable->owner = parser->function;
-    variable->loc = loc_of(parser, name);
+    variable->loc = ptx_loc_of(parser, name);
     if (parser->function)
-        variable->name = flat_name(parser, variable->name);
+        variable->name = ptx_flat_name(parser, variable->name);
     return variable;
 }
 
@@ -191,7 +193,7 @@ static struct variable *new_variable(struct parser *parser, const struct declara
 static struct variable *declare_variable(struct parser *parser, const struct token *name,
                                          struct variable *variable)
 {
-    struct symbol *symbol = parser->function ? NULL : scope_find(parser, name);
+    struct symbol *symbol = parser->function ? NULL : ptx_scope_find(parser, name);
     if (symbol && symbol->kind == SYMBOL_VARIABLE && symbol->variable->space == variable->space) {
         if (variable->linkage == LINKAGE_EXTERN)
             return variable;
@@ -200,7 +202,7 @@ static struct variable *declare_variable(struct parser *parser, const struct tok
             return symbol->variable;
         }
     }
-    if (!(symbol = scope_declare(parser, name, SYMBOL_VARIABLE)))
+    if (!(symbol = ptx_scope_declare(parser, name, SYMBOL_VARIABLE)))
         return NULL;
     if (parser->function)
         ARENA_PUSH(parser->arena, &parser->function->variables, variable);
@@ -221,21 +223,21 @@ static bool parse_variable(struct parser *parser, const struct declaration *decl
     if (accept(parser, '=')) {
         if ((variable->space != SPACE_GLOBAL && variable->space != SPACE_CONST) ||
             variable->linkage == LINKAGE_EXTERN)
-            return error_at(parser, &parser->previous,
-                            "only a .global or .const definition can have an initialiser");
-        return parse_initialiser(parser, variable, &shape) && measure(parser, name, &shape, variable);
+            return ptx_error_at(parser, &parser->previous,
+                                "only a .global or .const definition can have an initialiser");
+        return ptx_parse_initialiser(parser, variable, &shape) && measure(parser, name, &shape, variable);
     }
     return variable->bytes || variable->linkage == LINKAGE_EXTERN || variable->space == SPACE_PARAM ||
-           error_at(parser, name, "'%.*s' needs a size, an initialiser or .extern", TOKEN_TEXT(*name));
+           ptx_error_at(parser, name, "'%.*s' needs a size, an initialiser or .extern", TOKEN_TEXT(*name));
 }
 
 static bool declare_variable_range(struct parser *parser, const struct declaration *declaration,
                                    const struct token *prefix, uint32_t count)
 {
-    if (!spend_on_expansion(parser, count * (4 * (sizeof(struct variable) + prefix->length))))
+    if (!ptx_spend_on_expansion(parser, count * (4 * (sizeof(struct variable) + prefix->length))))
         return false;
     for (uint32_t i = 0; i < count; i++) {
-        struct token name = numbered_name(parser, prefix, i);
+        struct token name = ptx_numbered_name(parser, prefix, i);
         if (!parse_variable(parser, declaration, &name))
             return false;
     }
@@ -246,62 +248,62 @@ static bool declare_variable_range(struct parser *parser, const struct declarati
 static bool parse_declarator(struct parser *parser, const struct declaration *declaration)
 {
     struct token name;
-    if (!expect_name(parser, "a name", &name))
+    if (!ptx_expect_name(parser, "a name", &name))
         return false;
     if (accept(parser, '<')) {
         uint32_t count = 0;
-        if (!parse_count32(parser, "a count", &count) || !expect(parser, '>'))
+        if (!ptx_parse_count32(parser, "a count", &count) || !ptx_expect(parser, '>'))
             return false;
         return declaration->is_register
-                   ? describe_register(scope_declare_range(parser, &name, count), declaration) != NULL
+                   ? describe_register(ptx_scope_declare_range(parser, &name, count), declaration) != NULL
                    : declare_variable_range(parser, declaration, &name, count);
     }
     if (!declaration->is_register)
         return parse_variable(parser, declaration, &name);
     if (parser->token.kind == '[')
-        return error_at(parser, &parser->token,
-                        "registers cannot form an array; '%.*s<N>' declares N of them", TOKEN_TEXT(name));
-    return describe_register(scope_declare(parser, &name, SYMBOL_REGISTER), declaration) != NULL;
+        return ptx_error_at(parser, &parser->token,
+                            "registers cannot form an array; '%.*s<N>' declares N of them", TOKEN_TEXT(name));
+    return describe_register(ptx_scope_declare(parser, &name, SYMBOL_REGISTER), declaration) != NULL;
 }
 
 /* declaration: qualifiers declarator (',' declarator)* ';' */
-bool parse_declaration(struct parser *parser, enum linkage linkage)
+bool ptx_parse_declaration(struct parser *parser, enum linkage linkage)
 {
     struct token first = parser->token;
     struct declaration declaration = {.vector_count = 1, .model.linkage = linkage};
     if (!parse_qualifiers(parser, &declaration))
         return false;
     if (!parser->function && (declaration.is_register || declaration.model.space == SPACE_PARAM))
-        return error_at(parser, &first, "registers and parameters are declared inside a function");
+        return ptx_error_at(parser, &first, "registers and parameters are declared inside a function");
     do {
         if (!parse_declarator(parser, &declaration))
             return false;
     } while (accept(parser, ','));
-    return expect(parser, ';');
+    return ptx_expect(parser, ';');
 }
 
 /* parameter: qualifiers NAME shape */
-bool parse_parameter(struct parser *parser, struct operand *parameter)
+bool ptx_parse_parameter(struct parser *parser, struct operand *parameter)
 {
     struct token first = parser->token, name;
     struct declaration declaration = {.vector_count = 1};
     if (first.kind != TOKEN_DOT_WORD)
-        return error_expected(parser, "a parameter, such as '.param .u64 name'");
-    if (!parse_qualifiers(parser, &declaration) || !expect_name(parser, "the parameter's name", &name))
+        return ptx_error_expected(parser, "a parameter, such as '.param .u64 name'");
+    if (!parse_qualifiers(parser, &declaration) || !ptx_expect_name(parser, "the parameter's name", &name))
         return false;
     bool may_be_register = !parser->function->is_kernel && declaration.vector_count == 1;
     if (declaration.is_register ? !may_be_register : declaration.model.space != SPACE_PARAM)
-        return error_at(parser, &first, "this parameter must be in .param");
+        return ptx_error_at(parser, &first, "this parameter must be in .param");
     if (token_is(&name, "_"))
-        name = numbered_name(parser, &name, ++parser->rename_count);
+        name = ptx_numbered_name(parser, &name, ++parser->rename_count);
     struct symbol *symbol =
-        scope_declare(parser, &name, declaration.is_register ? SYMBOL_REGISTER : SYMBOL_VARIABLE);
+        ptx_scope_declare(parser, &name, declaration.is_register ? SYMBOL_REGISTER : SYMBOL_VARIABLE);
     if (!symbol)
         return false;
     *parameter = (struct operand){.type = declaration.model.type};
     if (declaration.is_register) {
         parameter->kind = OPERAND_REGISTER;
-        parameter->reg = register_index(parser, describe_register(symbol, &declaration), 0);
+        parameter->reg = ptx_register_index(parser, describe_register(symbol, &declaration), 0);
         return true;
     }
     struct array_shape shape = {0};
