@@ -84,10 +84,12 @@ static void run_on_sms(struct simulation *simulation, const struct timed_form *f
     for (uint32_t i = 0; i < count; i++)
         simulation->sms[i] = sm_create(state + i * sm_bytes(launch), launch, i);
 
+    observers_begin_launch(simulation);
     if (launch->is_timed)
         run_timed(simulation, form);
     else
         run_functionally(simulation);
+    observers_end_launch(simulation);
 
     for (uint32_t i = 0; i < count; i++) {
         for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)

@@ -51,6 +51,8 @@ struct launch_request {
      * `interrupted` finding that says where each warp is. */
     bool (*on_progress)(void *context, uint64_t blocks_done, uint64_t block_count);
     void *progress_context;
+    const struct observer *observers;
+    uint32_t observer_count;
 };
 
 struct launch_result {

@@ -14,12 +14,16 @@ enum { EPOCHS_BETWEEN_REPORTS = 64 };
 static void advance_sm(void *context, uint32_t task, unsigned thread)
 {
     struct simulation *simulation = context;
-    struct sm *sm = simulation->busy[task];
+    struct sm *sm = simulation->busy[simulation->batch_start + task];
+    if (sm->watched)
+        sm->events = &simulation->event_buffers[task].buffer;
     sm_begin_epoch(sm, &simulation->device->pattern_caches[thread]);
     if (simulation->timing)
         timing_advance_sm(simulation->timing, sm->index);
     else
         functional_advance_sm(simulation->functional, sm->index);
+    if (sm->watched)
+        observers_digest_sm(simulation, sm);
 }
 
 static uint32_t timing_partitions(const struct simulation *simulation)
@@ -44,6 +48,17 @@ static void run_tasks(struct simulation *simulation, pool_task *task, uint32_t c
     else
         for (uint32_t i = 0; i < count; i++)
             task(simulation, i, 0);
+}
+
+static void advance_busy_sms(struct simulation *simulation, bool in_parallel)
+{
+    for (uint32_t start = 0; start < simulation->busy_count; start += simulation->batch_size) {
+        uint32_t count = MIN(simulation->batch_size, simulation->busy_count - start);
+        simulation->batch_start = start;
+        run_tasks(simulation, advance_sm, count, in_parallel);
+        for (uint32_t i = 0; simulation->event_buffers && i < count; i++)
+            observers_observe_sm(simulation, simulation->busy[start + i]);
+    }
 }
 
 static bool begin_epoch(struct simulation *simulation)
@@ -126,12 +141,13 @@ void run_epochs(struct simulation *simulation)
     bool is_large = launch->block_count >= PARALLEL_FROM_WARPS / launch->warps_per_block;
     for (uint64_t epoch = 1; begin_epoch(simulation); epoch++) {
         uint64_t before = simulation->instructions;
-        run_tasks(simulation, advance_sm, simulation->busy_count, is_large);
+        advance_busy_sms(simulation, is_large);
         take_stock(simulation);
         bool has_much_work = simulation->instructions - before >= PARALLEL_FROM_INSTRUCTIONS;
         is_large =
             simulation->busy_count > 1 && (has_much_work || simulation->busy_count >= PARALLEL_FROM_SMS);
         run_tasks(simulation, serve_partitions, COMMIT_PARTITIONS, is_large);
+        observers_end_epoch(simulation);
         bool has_served = serve_requests(simulation);
         if (report_first_fault(simulation) || is_deadlocked(simulation, has_served) ||
             is_past_limit(simulation))

@@ -5,6 +5,7 @@ library_sources += files(
   'epochs.c',
   'functional.c',
   'limits.c',
+  'observers.c',
   'thread_pool.c',
   'whereabouts.c',
 )

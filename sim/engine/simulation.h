@@ -13,6 +13,12 @@ struct probe {
     struct block_mark *marks; /* by SM and block */
 };
 
+/* Host threads fill neighbouring buffers at once. */
+struct padded_event_buffer {
+    struct event_buffer buffer;
+    char padding[128];
+};
+
 struct simulation {
     struct device *device;
     const struct launch_request *request;
@@ -30,6 +36,9 @@ struct simulation {
     struct timing *timing; /* NULL in a functional launch */
     struct functional *functional;
     struct probe probe;
+
+    uint32_t batch_start, batch_size;          /* the busy SMs that are being advanced */
+    struct padded_event_buffer *event_buffers; /* one for each of those; NULL if nothing is watched */
 };
 
 /* epochs.c: runs the launch until it ends or has a finding. */
@@ -45,6 +54,13 @@ void functional_advance_sm(struct functional *functional, uint32_t sm);
 /* deadlock.c: call it after each epoch. Returns whether the launch can never end. `has_served` says that the
  * boundary printed or allocated something. */
 bool is_deadlocked(struct simulation *simulation, bool has_served);
+
+/* observers.c: calls the hooks of sim/exec/events.h. */
+void observers_begin_launch(struct simulation *simulation);
+void observers_digest_sm(const struct simulation *simulation, const struct sm *sm);
+void observers_observe_sm(const struct simulation *simulation, const struct sm *sm);
+void observers_end_epoch(const struct simulation *simulation);
+void observers_end_launch(struct simulation *simulation);
 
 /* whereabouts.c: adds a finding whose message is `reason`, then where the warps are. */
 void stop_with_whereabouts(struct simulation *simulation, const char *kind, const char *reason);

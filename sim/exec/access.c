@@ -1,5 +1,6 @@
 #include "sim/exec/access.h"
 
+#include "sim/exec/emit.h"
 #include "sim/exec/fault.h"
 #include "sim/exec/lanes.h"
 #include "sim/exec/local_memory.h"
@@ -30,6 +31,7 @@ void access_describe(struct access *access, const struct warp *warp, const struc
     access->space = op->instruction->space;
     access->mask = mask;
     access->bytes = op->access_bytes;
+    access->stored = NULL;
     FOR_EACH_LANE (lane) {
         uint64_t address = source_value(warp, op, 0, lane) + (uint64_t)op->offset;
         access->addresses[lane] = op->wide_sources & 1 ? address : (uint32_t)address;
@@ -180,6 +182,12 @@ static void note_contention(struct transactions *transactions, const uint64_t *a
     }
 }
 
+static void emit_if_watched(const struct warp *warp, const struct access *access, struct access_event figures)
+{
+    if (sm_watches(warp->sm, EVENT_ACCESS))
+        emit_resolved_access(warp, access, figures);
+}
+
 void access_tally(struct warp *warp, const struct access *access)
 {
     const struct gpu_config *config = warp->sm->launch->config;
@@ -195,20 +203,31 @@ void access_tally(struct warp *warp, const struct access *access)
         if (access->kind == ACCESS_ATOMIC && warp->sm->launch->is_timed)
             note_contention(&transactions, access->physical, lanes_in[SPACE_GLOBAL]);
         tally_global(warp, access->kind, &transactions, 0);
+        emit_if_watched(warp, access,
+                        (struct access_event){.space = SPACE_GLOBAL,
+                                              .sectors = (uint16_t)transactions.sectors,
+                                              .used_bytes = (uint16_t)transactions.used_bytes});
     }
     if (lanes_in[SPACE_CONST]) {
         coalesce(COALESCE_SECTORS, access->physical, lanes_in[SPACE_CONST], access->bytes, false,
                  &transactions);
-        tally_constant(warp, constant_passes(config->banking, access->physical, lanes_in[SPACE_CONST]),
-                       &transactions, 0);
+        uint32_t passes = constant_passes(config->banking, access->physical, lanes_in[SPACE_CONST]);
+        tally_constant(warp, passes, &transactions, 0);
+        emit_if_watched(warp, access, (struct access_event){.space = SPACE_CONST, .passes = (uint8_t)passes});
     }
     if (lanes_in[SPACE_SHARED]) {
         struct bank_passes banks = bank_passes(config->banking, access->physical, lanes_in[SPACE_SHARED],
                                                access->bytes, access->kind);
         tally_shared(warp, access->kind, banks.passes, banks.conflicts);
+        emit_if_watched(warp, access,
+                        (struct access_event){.space = SPACE_SHARED,
+                                              .passes = (uint8_t)banks.passes,
+                                              .conflicts = (uint8_t)banks.conflicts});
     }
-    if (lanes_in[SPACE_LOCAL])
+    if (lanes_in[SPACE_LOCAL]) {
         tally_local(warp, access, lanes_in[SPACE_LOCAL]);
+        emit_if_watched(warp, access, (struct access_event){.space = SPACE_LOCAL});
+    }
 }
 
 bool access_must_retry(struct warp *warp, const struct op *op)
@@ -263,8 +282,10 @@ void store_generally(struct warp *warp, const struct op *op, uint32_t mask)
     access_describe(&access, warp, op, mask, ACCESS_STORE);
     if (!access_resolve(warp, &access))
         return;
+    uint8_t stored[WARP_SIZE * MAX_ACCESS_BYTES];
+    access.stored = stored;
     FOR_ACTIVE_LANES (lane, mask) {
-        uint8_t data[MAX_ACCESS_BYTES];
+        uint8_t *data = stored + (size_t)lane * access.bytes;
         for (size_t element = 0; element + 1 < op->source_count; element++) {
             uint64_t value = source_value(warp, op, (unsigned)element + 1, lane);
             memcpy(data + element * op->element_bytes, &value, op->element_bytes);
@@ -289,7 +310,7 @@ void copy_async(struct warp *warp, const struct op *op, uint32_t mask)
 {
     struct access to, from;
     uint32_t size = (uint32_t)source_value(warp, op, 2, 0), reading = 0;
-    uint8_t data[WARP_SIZE][MAX_ACCESS_BYTES] = {0};
+    uint8_t data[WARP_SIZE * MAX_ACCESS_BYTES] = {0};
     bool is_settled = true;
     access_describe(&from, warp, op, mask, ACCESS_LOAD);
     from.space = SPACE_GLOBAL;
@@ -306,8 +327,9 @@ void copy_async(struct warp *warp, const struct op *op, uint32_t mask)
         if (!access_resolve(warp, &from))
             return;
         from.targets[lane].host -= from.addresses[lane] - address;
+        from.targets[lane].offset -= (int64_t)(from.addresses[lane] - address);
         from.physical[lane] -= from.addresses[lane] - address;
-        is_settled &= target_read(warp, &from.targets[lane], count, data[lane]);
+        is_settled &= target_read(warp, &from.targets[lane], count, data + (size_t)lane * size);
         reading |= lane_bits[lane];
     }
     if (!is_settled && access_must_retry(warp, op))
@@ -319,11 +341,14 @@ void copy_async(struct warp *warp, const struct op *op, uint32_t mask)
     if (!access_resolve(warp, &to))
         return;
     FOR_ACTIVE_LANES (lane, mask)
-        target_write(warp, &to.targets[lane], size, data[lane]);
+        target_write(warp, &to.targets[lane], size, data + (size_t)lane * size);
     memset(from.lanes_in, 0, sizeof from.lanes_in);
     from.mask = from.lanes_in[SPACE_GLOBAL] = reading;
     from.bytes = size;
     access_tally(warp, &from);
+    /* Hardware writes the copy past the banks' counters. */
+    to.stored = data;
+    emit_if_watched(warp, &to, (struct access_event){.space = SPACE_SHARED});
 }
 
 /* cvta of shared, local and parameter addresses; those of other spaces are generic as they are. */

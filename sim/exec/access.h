@@ -22,6 +22,7 @@ struct access {
     enum space space; /* as the instruction says */
     uint32_t mask, bytes;
     uint64_t addresses[WARP_SIZE];
+    const uint8_t *stored; /* of a store: `bytes` for each of the 32 lanes */
 
     /* Set by access_resolve: */
     uint32_t lanes_in[SPACE_COUNT];

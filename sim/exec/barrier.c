@@ -2,6 +2,7 @@
 
 #include "sim/exec/collective.h"
 #include "sim/exec/divergence.h"
+#include "sim/exec/emit.h"
 #include "sim/exec/fault.h"
 #include "sim/exec/lanes.h"
 
@@ -64,6 +65,9 @@ static void release_if_complete(struct warp *cause, struct barrier *barrier)
     uint32_t expected = barrier->expected_warps ? barrier->expected_warps : block->live_warps;
     if (!barrier->arrived_warps || barrier->arrived_warps < expected)
         return;
+    if (sm_watches(cause->sm, EVENT_BARRIER_RELEASE))
+        emit_barrier(cause, EVENT_BARRIER_RELEASE, 0, barrier->waiting,
+                     (uint32_t)(barrier - block->barriers));
     FOR_ACTIVE_LANES (index, barrier->waiting) {
         struct warp *warp = &block->warps[index];
         pass(warp, barrier);
@@ -168,6 +172,8 @@ static void arrive(struct warp *warp)
     barrier->expected_warps = (uint8_t)(threads / WARP_SIZE);
     barrier->arrived_warps++;
     warp->sm->counters[COUNTER_BARRIERS]++;
+    if (sm_watches(warp->sm, EVENT_BARRIER_ARRIVE))
+        emit_barrier(warp, EVENT_BARRIER_ARRIVE, path_run(warp, path)->first_op, warp->live, id);
     if (op->instruction->mode == MODE_RED)
         add_votes(warp, barrier);
     if (op->instruction->mode == MODE_ARRIVE) {

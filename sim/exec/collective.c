@@ -1,5 +1,6 @@
 #include "sim/exec/collective.h"
 
+#include "sim/exec/emit.h"
 #include "sim/exec/lanes.h"
 #include "sim/exec/record.h"
 
@@ -223,6 +224,7 @@ void collective_execute_jointly(struct warp *warp, const struct path *paths, uns
     compute(path_op(warp, &paths[0])->instruction, &exchange);
     for (unsigned i = 0; i < count; i++) {
         warp_enter_path(warp, paths[i]);
+        emit_run_start(warp);
         take_results(warp, path_op(warp, &paths[i]), paths[i].mask, &exchange);
         record_run(warp, path_run(warp, &paths[i]));
     }

@@ -49,8 +49,7 @@ static void apply(const struct ordered_entry *ordered)
 }
 
 /* A stable radix sort, on as many bits as the cycles span. */
-static const struct ordered_entry *sort_by_cycle(struct commit_partition *state, uint64_t first,
-                                                 uint64_t last)
+static void sort_by_cycle(struct commit_partition *state, uint64_t first, uint64_t last)
 {
     uint32_t count = state->entries.count;
     LIST_RESERVE(&state->spare, count);
@@ -67,7 +66,8 @@ static const struct ordered_entry *sort_by_cycle(struct commit_partition *state,
         to = from;
         from = sorted;
     }
-    return from;
+    if (from != state->entries.items)
+        memcpy(state->entries.items, from, count * sizeof *from);
 }
 
 void commit_logs(struct commit_partition *state, uint32_t partition, struct sm *const *sms, uint32_t sm_count,
@@ -86,8 +86,9 @@ void commit_logs(struct commit_partition *state, uint32_t partition, struct sm *
         }
     }
     uint32_t count = state->entries.count;
-    const struct ordered_entry *sorted =
-        count > 1 && sm_count > 1 ? sort_by_cycle(state, first, last) : state->entries.items;
+    if (count > 1 && sm_count > 1)
+        sort_by_cycle(state, first, last);
+    const struct ordered_entry *sorted = state->entries.items;
     for (uint32_t i = 0; i < count; i++) {
         if (i + PREFETCH_DISTANCE < count)
             __builtin_prefetch(sorted[i + PREFETCH_DISTANCE].entry->line, 1);

@@ -12,6 +12,7 @@ library_sources += files(
   'device_printf.c',
   'divergence_independent.c',
   'divergence_stack.c',
+  'emit.c',
   'fault.c',
   'launch.c',
   'pattern.c',

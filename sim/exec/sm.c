@@ -1,5 +1,6 @@
 #include "sim/exec/sm.h"
 
+#include "sim/exec/emit.h"
 #include "sim/exec/lanes.h"
 
 enum { CACHE_LINE_BYTES = 64 };
@@ -118,11 +119,15 @@ struct block *sm_start_block(struct sm *sm, uint64_t number)
         start_warp(sm, block, i);
     sm->resident_blocks++;
     sm->has_progressed = true;
+    if (sm_watches(sm, EVENT_BLOCK_START))
+        emit_event(block->warps, EVENT_BLOCK_START, sizeof(struct event), 0, 0);
     return block;
 }
 
 void sm_retire_block(struct sm *sm, struct block *block)
 {
+    if (sm_watches(sm, EVENT_BLOCK_END))
+        emit_event(block->warps, EVENT_BLOCK_END, sizeof(struct event), 0, 0);
     block->is_resident = false;
     sm->resident_blocks--;
     sm->retired_blocks++;

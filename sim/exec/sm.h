@@ -3,6 +3,7 @@
 
 #include "sim/core/counters.h"
 #include "sim/core/finding.h"
+#include "sim/exec/events.h"
 #include "sim/exec/launch.h"
 #include "sim/exec/store_log.h"
 #include "sim/exec/warp.h"
@@ -43,8 +44,10 @@ struct sm {
     uint64_t cycle; /* since the launch began; whoever advances a warp keeps it current */
     uint32_t index;
     uint32_t resident_blocks;
-    uint64_t woken;    /* by index_in_sm: warps that a barrier released. The reader clears it. */
-    uint64_t awaiting; /* likewise: warps that need the commit */
+    uint32_t watched;            /* WATCH bits */
+    struct event_buffer *events; /* NULL if nothing is watched */
+    uint64_t woken;              /* by index_in_sm: warps that a barrier released. The reader clears it. */
+    uint64_t awaiting;           /* likewise: warps that need the commit */
     uint64_t retired_blocks;
     uint32_t probe_trips; /* not 0: the engine looks for a livelock, and a warp has this many trips to repeat
                              itself */

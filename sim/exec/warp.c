@@ -4,6 +4,7 @@
 #include "sim/exec/barrier.h"
 #include "sim/exec/call.h"
 #include "sim/exec/divergence.h"
+#include "sim/exec/emit.h"
 #include "sim/exec/fault.h"
 #include "sim/exec/lanes.h"
 #include "sim/exec/local_memory.h"
@@ -92,6 +93,8 @@ ALWAYS_INLINE void go_to(struct warp *warp, const struct run *runs, uint32_t tar
 static void split(struct warp *warp, struct path *sides, unsigned count, const struct run *run)
 {
     warp->sm->counters[COUNTER_DIVERGENT_BRANCHES]++;
+    if (sm_watches(warp->sm, EVENT_SPLIT))
+        emit_paths(warp, EVENT_SPLIT, sides, count);
     warp->sm->launch->divergence->split(warp, sides, count, run->rejoin);
 }
 
@@ -163,6 +166,8 @@ static void leave_function(struct warp *warp, const struct run *run)
 static void exit_lanes(struct warp *warp, const struct run *runs, const struct run *run, const struct op *op)
 {
     uint32_t lanes = run->op_count ? guarded_lanes(warp, op, warp->path.mask) : warp->path.mask;
+    if (lanes && sm_watches(warp->sm, EVENT_EXIT))
+        emit_event(warp, EVENT_EXIT, sizeof(struct event), warp->path.run, lanes);
     warp->live &= ~lanes;
     warp->path.mask &= ~lanes;
     if (!warp->live) {
@@ -194,6 +199,8 @@ ALWAYS_INLINE void execute_run(struct warp *warp, const struct program *program,
 {
     const struct run *runs = program->runs.items;
     const struct op *first = program->ops.items + run->first_op, *control = first + run->body_count;
+    if (UNLIKELY(warp->sm->watched) && !warp->resume_op)
+        emit_run_start(warp);
     if (!execute_ops(warp, first, control))
         return;
     record_run(warp, run);

@@ -3,6 +3,7 @@
 #include "sim/exec/handlers/memory.h"
 
 #include "sim/exec/access.h"
+#include "sim/exec/emit.h"
 #include "sim/exec/handlers/transfer.h"
 #include "sim/exec/local_memory.h"
 #include "sim/exec/tally.h"
@@ -69,6 +70,29 @@ ALWAYS_INLINE bool stays_inside(const struct pattern *pattern, int64_t offset, u
            (uint64_t)(offset + pattern->highest) + bytes <= size;
 }
 
+/* `target` has the space, and the first active lane's place in it. `stored` is NULL for a load. */
+static void emit_pattern(const struct warp *warp, const struct op *op, const struct pattern *pattern,
+                         struct target target, const uint8_t *stored)
+{
+    bool is_global = target.space == SPACE_GLOBAL;
+    struct access_event event = {
+        .allocation = target.allocation,
+        .placement = target.placement,
+        .first = target.offset,
+        .kind = stored ? ACCESS_STORE : ACCESS_LOAD,
+        .space = (uint8_t)target.space,
+        .lane_bytes = op->access_bytes,
+        .is_consecutive = pattern->is_consecutive,
+        .starts_request = true,
+        .passes = is_global ? 0 : pattern->passes,
+        .conflicts = target.space == SPACE_SHARED ? pattern->conflicts : 0,
+        .sectors = is_global ? (uint16_t)pattern->transactions.sectors : 0,
+        .used_bytes = is_global ? (uint16_t)pattern->transactions.used_bytes : 0,
+    };
+    memcpy(event.deltas, pattern->deltas, sizeof event.deltas);
+    emit_access(warp, op, (uint32_t)pattern->key, &event, stored);
+}
+
 ALWAYS_INLINE const struct allocation *find_allocation(struct sm *sm, const struct op *op, uint64_t address)
 {
     const struct allocation **remembered =
@@ -110,7 +134,11 @@ ALWAYS_INLINE bool try_load_global(struct warp *warp, const struct op *op, uint3
 
     load_registers(warp, op, first, pattern, mask);
     uint64_t shift = (allocation->physical + offset) / LINE_BYTES - PATTERN_FIRST_LINE;
-    tally_begin(warp, op, mask, is_constant ? SPACE_CONST : SPACE_GLOBAL);
+    enum space space = is_constant ? SPACE_CONST : SPACE_GLOBAL;
+    if (sm_watches(sm, EVENT_ACCESS))
+        emit_pattern(warp, op, pattern, (struct target){space, NULL, allocation, NULL, (int64_t)offset},
+                     NULL);
+    tally_begin(warp, op, mask, space);
     if (is_constant)
         tally_constant(warp, pattern->passes, &pattern->transactions, shift);
     else
@@ -168,6 +196,9 @@ ALWAYS_INLINE bool try_store_global(struct warp *warp, const struct op *op, uint
         log_consecutive(sm, allocation, offset, data, WARP_SIZE * bytes);
     else
         WITH_CONSTANT_SIZE(bytes, log_scattered, sm, allocation, offset, pattern->deltas, mask, data);
+    if (sm_watches(sm, EVENT_ACCESS))
+        emit_pattern(warp, op, pattern,
+                     (struct target){SPACE_GLOBAL, NULL, allocation, NULL, (int64_t)offset}, data);
     tally_begin(warp, op, mask, SPACE_GLOBAL);
     tally_global(warp, ACCESS_STORE, &pattern->transactions,
                  (allocation->physical + offset) / LINE_BYTES - PATTERN_FIRST_LINE);
@@ -199,13 +230,14 @@ ALWAYS_INLINE bool try_shared(struct warp *warp, const struct op *op, uint32_t m
         return false;
 
     uint8_t *first = warp->block->shared + placement->offset + offset;
-    if (kind == ACCESS_LOAD) {
+    _Alignas(uint64_t) uint8_t packed[WARP_SIZE * MAX_ACCESS_BYTES];
+    const uint8_t *data = kind == ACCESS_STORE ? stored_bytes(warp, op, packed) : NULL;
+    if (kind == ACCESS_LOAD)
         load_registers(warp, op, first, pattern, mask);
-    } else {
-        _Alignas(uint64_t) uint8_t packed[WARP_SIZE * MAX_ACCESS_BYTES];
-        const uint8_t *data = stored_bytes(warp, op, packed);
+    else
         WITH_CONSTANT_SIZE(bytes, scatter, first, pattern, mask, data);
-    }
+    if (sm_watches(warp->sm, EVENT_ACCESS))
+        emit_pattern(warp, op, pattern, (struct target){SPACE_SHARED, NULL, NULL, placement, offset}, data);
     tally_begin(warp, op, mask, SPACE_SHARED);
     tally_shared(warp, kind, pattern->passes, pattern->conflicts);
     return true;
@@ -251,6 +283,19 @@ static void tally_local_rows(struct warp *warp, const struct op *op, uint32_t ma
     for (rows.line_count = 0; rows.line_count < op->access_bytes / LOCAL_WORD_BYTES; line.number++)
         rows.lines[rows.line_count++] = line;
     warp->sm->counters[kind == ACCESS_LOAD ? COUNTER_LOCAL_LOAD_REQUESTS : COUNTER_LOCAL_STORE_REQUESTS]++;
+    if (sm_watches(warp->sm, EVENT_ACCESS)) {
+        struct access_event event = {
+            .placement = place.placement,
+            .first = place.offset,
+            .kind = (uint8_t)kind,
+            .space = SPACE_LOCAL,
+            .lane_bytes = op->access_bytes,
+            .starts_request = true,
+            .level = (uint16_t)place.level,
+        };
+        _Alignas(uint64_t) uint8_t packed[WARP_SIZE * MAX_ACCESS_BYTES];
+        emit_access(warp, op, mask, &event, kind == ACCESS_STORE ? stored_bytes(warp, op, packed) : NULL);
+    }
     tally_begin(warp, op, mask, SPACE_LOCAL);
     tally_lines(warp, &rows, 0);
 }
