@@ -5,6 +5,7 @@ foreach folder : [
   'api',
   'core',
   'isa',
+  'ptx',
 ]
   subdir(folder)
   program = executable('test_' + folder, unit_tests, link_with: unit_test_main, dependencies: [simt, check])
