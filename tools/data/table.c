@@ -76,9 +76,10 @@ static bool next_row(struct cursor *cursor)
 {
     for (;;) {
         if (cursor->line_number++) {
-            cursor->line = strchr(cursor->line, '\n');
-            if (!cursor->line++)
+            const char *end = strchr(cursor->line, '\n');
+            if (!end)
                 return false;
+            cursor->line = end + 1;
         }
         cursor->next = cursor->line;
         if (!ends_line(cursor->line[strspn(cursor->line, SEPARATORS "\"")]) && !is_comment(cursor->line))
