@@ -1,0 +1,66 @@
+/* The constants of <math.h>, of OpenCL and of CUDA's <math_constants.h>. */
+#define INFINITY __builtin_inff()
+#define NAN __builtin_nanf("")
+#define HUGE_VALF __builtin_inff()
+#define HUGE_VAL __builtin_inf()
+#define MAXFLOAT 0x1.fffffep127f
+#define FP_NAN 0
+#define FP_INFINITE 1
+#define FP_ZERO 2
+#define FP_SUBNORMAL 3
+#define FP_NORMAL 4
+#define FP_ILOGB0 (-2147483647 - 1)
+#define FP_ILOGBNAN (-2147483647 - 1)
+#define FP_FAST_FMA 1
+#define FP_FAST_FMAF 1
+
+#define M_E 2.7182818284590452354
+#define M_E_F 2.718281828f
+#define M_LOG2E 1.4426950408889634074
+#define M_LOG2E_F 1.442695041f
+#define M_LOG10E 0.43429448190325182765
+#define M_LOG10E_F 0.4342944819f
+#define M_LN2 0.69314718055994530942
+#define M_LN2_F 0.6931471806f
+#define M_LN10 2.302585092994045684
+#define M_LN10_F 2.302585093f
+#define M_PI 3.1415926535897932385
+#define M_PI_F 3.141592654f
+#define M_PI_2 1.5707963267948966192
+#define M_PI_2_F 1.570796327f
+#define M_PI_4 0.78539816339744830962
+#define M_PI_4_F 0.7853981634f
+#define M_1_PI 0.31830988618379067154
+#define M_1_PI_F 0.3183098862f
+#define M_2_PI 0.63661977236758134308
+#define M_2_PI_F 0.6366197724f
+#define M_2_SQRTPI 1.1283791670955125739
+#define M_2_SQRTPI_F 1.128379167f
+#define M_SQRT2 1.4142135623730950488
+#define M_SQRT2_F 1.414213562f
+#define M_SQRT1_2 0.7071067811865475244
+#define M_SQRT1_2_F 0.7071067812f
+
+#define CUDART_PI M_PI
+#define CUDART_PI_F M_PI_F
+#define CUDART_PIO2 M_PI_2
+#define CUDART_PIO2_F M_PI_2_F
+#define CUDART_PIO4 M_PI_4
+#define CUDART_PIO4_F M_PI_4_F
+#define CUDART_L2E M_LOG2E
+#define CUDART_L2E_F M_LOG2E_F
+#define CUDART_LGE M_LOG10E
+#define CUDART_LGE_F M_LOG10E_F
+#define CUDART_LN2 M_LN2
+#define CUDART_LN2_F M_LN2_F
+#define CUDART_LNT M_LN10
+#define CUDART_LNT_F M_LN10_F
+#define CUDART_SQRT_TWO M_SQRT2
+#define CUDART_SQRT_TWO_F M_SQRT2_F
+#define CUDART_SQRT_HALF M_SQRT1_2
+#define CUDART_SQRT_HALF_F M_SQRT1_2_F
+#define CUDART_INF __builtin_inf()
+#define CUDART_INF_F __builtin_inff()
+#define CUDART_NAN __builtin_nan("")
+#define CUDART_NAN_F __builtin_nanf("")
+#define CUDART_MAX_NORMAL_F MAXFLOAT
