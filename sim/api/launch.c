@@ -1,5 +1,6 @@
 /* Images, and launches of their kernels. */
 #include "sim/api/objects.h"
+#include "sim/load/timed/timed_form.h"
 
 struct simt_image *simt_image_create(struct simt_device *device, const struct simt_module *module,
                                      struct simt_log *log)
@@ -152,4 +153,19 @@ const struct simt_result *simt_launch(struct simt_image *image, const struct sim
     const struct simt_result *result = launch(image, kernel, &given, &diag);
     log_take(log, &diag);
     return result;
+}
+
+char *simt_timed_form(struct simt_image *image, const struct simt_kernel *kernel, struct simt_log *log)
+{
+    struct diag diag = {0};
+    const struct kernel *loaded = load_once(image, kernel, false, &diag);
+    log_take(log, &diag);
+    if (!loaded)
+        return NULL;
+    struct timed_form *form = timed_form_build(loaded->program, &image->device->engine->config,
+                                               (struct timed_form_request){.threads = WARP_SIZE});
+    struct text text = {0};
+    timed_form_print(form, &text);
+    timed_form_free(form);
+    return text_take(&text);
 }

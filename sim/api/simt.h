@@ -294,6 +294,9 @@ const struct simt_result *simt_launch(struct simt_image *image, const struct sim
                                       const struct simt_launch_options *options, struct simt_log *log);
 /* Releases the results so far, and leaves them out of later statistics. */
 void simt_device_forget_results(struct simt_device *device);
+/* The machine-like operations by which the kernel is timed on the image's GPU, as text. NULL if the kernel
+ * cannot run there. */
+char *simt_timed_form(struct simt_image *image, const struct simt_kernel *kernel, struct simt_log *log);
 
 /* ---- Statistics ---- */
 

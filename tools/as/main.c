@@ -7,8 +7,8 @@
 struct settings {
     struct compile_options compile;
     struct words kernels;
-    const char *output;
-    bool help, version;
+    const char *output, *gpu;
+    bool timed_form, help, version;
 };
 
 #define FIELD(member) .offset = offsetof(struct settings, member)
@@ -18,6 +18,9 @@ static const struct option option_table[] = {
     {"-o", "OUT.ptx", "Write here instead of to standard output", option_string, FIELD(output)},
     {"--kernel", "NAME", "Instantiate a kernel template, as in 'sum<float>'", option_words, FIELD(kernels)},
     COMPILE_OPTIONS(struct settings),
+    {"--timed-form", NULL, "Write each kernel as the machine operations that are timed", option_flag,
+     FIELD(timed_form)},
+    {"--gpu", "NAME", "The GPU for --timed-form; by default h100", option_string, FIELD(gpu)},
     {"--version", NULL, "Print the version", option_flag, FIELD(version)},
     {"--help", NULL, "Print this text", option_flag, FIELD(help)},
     {0},
@@ -31,7 +34,37 @@ static void print_help(void)
     puts("\nExamples:\n"
          "  simt-as kernels/vector_add.cu -o vector_add.ptx\n"
          "  simt-as sum.cu -D TILE=16 --kernel 'sum<float>'\n"
-         "  simt-as mine.ptx -o /dev/null");
+         "  simt-as mine.ptx -o /dev/null\n"
+         "  simt-as mine.ptx --timed-form --gpu a100");
+}
+
+static bool list_timed_forms(struct simt_image *image, const struct simt_module *module, FILE *listing)
+{
+    const struct simt_kernel *kernel;
+    for (size_t i = 0; (kernel = simt_module_kernel(module, i)); i++) {
+        char *text = simt_timed_form(image, kernel, tool_log());
+        if (!show_log(text))
+            return false;
+        fputs(text, listing);
+        free(text);
+    }
+    return true;
+}
+
+static bool write_timed_forms(const struct simt_module *module, const struct settings *settings)
+{
+    struct simt_device_options options = {.size = sizeof options, .gpu = settings->gpu, .host_threads = 1};
+    struct simt_device *device = simt_device_create(&options, tool_log());
+    struct simt_image *image = device ? simt_image_create(device, module, tool_log()) : NULL;
+    char *text = NULL;
+    size_t length;
+    FILE *listing = show_log(image) ? open_memstream(&text, &length) : NULL;
+    bool listed = listing && list_timed_forms(image, module, listing);
+    bool written = listing && fclose(listing) == 0 && listed && write_text_file(settings->output, text);
+    free(text);
+    simt_image_free(image);
+    simt_device_free(device);
+    return written;
 }
 
 static bool write_module(const struct simt_module *module, const char *path, const struct settings *settings)
@@ -39,6 +72,8 @@ static bool write_module(const struct simt_module *module, const char *path, con
     for (size_t i = 0; i < settings->kernels.count; i++)
         if (!show_log(simt_module_find_kernel(module, settings->kernels.items[i], tool_log())))
             return false;
+    if (settings->timed_form)
+        return write_timed_forms(module, settings);
     if (!has_extension(path, ".ptx"))
         return write_text_file(settings->output, simt_module_ptx(module));
     char *printed = simt_module_print(module);
