@@ -126,7 +126,7 @@ static void place(struct allocator *a, struct value *value)
     a->locations[value->id] = *location;
 }
 
-const struct location *allocate_registers(struct code *code, uint32_t *scoreboard_size)
+const struct location *timed_allocate_registers(struct code *code, uint32_t *scoreboard_size)
 {
     uint32_t count = code->values.count;
     struct allocator a = {

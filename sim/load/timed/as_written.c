@@ -37,7 +37,7 @@ static void add_instruction(const struct target *target, struct timed_form *form
 {
     const struct op *op = &form->program->ops.items[index];
     const struct instruction *instruction = op->instruction;
-    enum machine_opcode opcode = select_opcode(op, target);
+    enum machine_opcode opcode = timed_select_opcode(op, target);
     struct operation *operation = timed_form_add_operation(form, opcode, index);
     operation->flags = OPERATION_EXECUTES | (opcode == M_ATOM_BY_RETRY ? OPERATION_RETRIES : 0);
     if (op->flags & OP_ACCESSES) {
@@ -50,7 +50,7 @@ static void add_instruction(const struct target *target, struct timed_form *form
         add_operand(form, operation, &instruction->operands[i], i < instruction->dest_count);
 }
 
-void emit_as_written(const struct target *target, struct timed_form *form)
+void timed_emit_as_written(const struct target *target, struct timed_form *form)
 {
     form->scoreboard_size = FIRST_ENTRY;
     for (uint32_t index = 0; index < form->program->runs.count; index++) {

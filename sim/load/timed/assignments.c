@@ -2,7 +2,7 @@
  * have that node write the variable's register. At the end they become copies, most of which then vanish. */
 #include "sim/load/timed/passes.h"
 
-void localise_assignments(struct code *code)
+void timed_localise_assignments(struct code *code)
 {
     FOR_EACH_BLOCK (block, code) {
         struct node model = block_end_model(code, block);
@@ -23,7 +23,7 @@ void localise_assignments(struct code *code)
     }
 }
 
-void lower_assignments(struct code *code)
+void timed_lower_assignments(struct code *code)
 {
     FOR_EACH_BLOCK (block, code) {
         struct node model = block_end_model(code, block);

@@ -88,7 +88,7 @@ uint32_t block_instruction_count(const struct block *block)
     return count;
 }
 
-void count_uses(struct code *code)
+void timed_count_uses(struct code *code)
 {
     LIST_FOR_EACH (value, &code->values)
         (*value)->uses = 0;

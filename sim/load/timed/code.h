@@ -18,10 +18,11 @@ enum value_kind {
 struct value {
     enum value_kind kind;
     uint32_t id;
-    uint8_t words;         /* 0 for a predicate */
-    uint8_t zero_bits;     /* low bits known to be zero */
-    bool is_varying;       /* between the lanes of a warp */
-    bool is_scalar;        /* lives in a uniform register */
+    uint8_t words;     /* 0 for a predicate */
+    uint8_t zero_bits; /* low bits known to be zero */
+    bool is_varying;   /* between the lanes of a warp */
+    bool is_scalar;    /* lives in a uniform register */
+    bool needs_upper_half;
     bool is_live;          /* scratch of the dead-code pass */
     int64_t number;        /* an immediate's bits, or what tells one constant from another */
     struct node *def;      /* of a computed value */
@@ -104,7 +105,8 @@ struct code {
     LIST(struct block *) blocks; /* in the order of their runs */
     LIST(struct value *) values; /* by id */
     struct run_facts *runs;
-    uint32_t *pressure; /* by position: the registers in use before that node */
+    bool halves_are_free; /* from now on, a half of a pair is read in place */
+    uint32_t *pressure;   /* by position: the registers in use before that node */
     uint32_t position_count, spilled_words;
 };
 
@@ -140,7 +142,7 @@ struct node *block_branch(const struct code *code, const struct block *block);
 uint32_t block_instruction_count(const struct block *block);
 /* Guards apart. */
 bool nodes_compute_the_same(const struct node *a, const struct node *b);
-void count_uses(struct code *code);
+void timed_count_uses(struct code *code);
 
 static inline bool node_has(const struct node *node, unsigned traits)
 {
@@ -207,7 +209,7 @@ static inline const struct run *code_run(const struct code *code, uint32_t run)
 }
 
 /* flow.c */
-void find_flow(struct code *code);
+void timed_find_flow(struct code *code);
 bool run_dominates(const struct code *code, uint32_t dominator, uint32_t run);
 /* Whether lanes that reach the run do nothing but exit. */
 bool run_only_exits(const struct code *code, uint32_t run);

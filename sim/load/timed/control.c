@@ -73,7 +73,7 @@ static void finish_block(struct code *code, struct block *block)
     }
 }
 
-void add_control(struct code *code)
+void timed_add_control(struct code *code)
 {
     if (!code->program->ops.count)
         return;

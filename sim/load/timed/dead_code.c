@@ -65,7 +65,7 @@ static bool is_needed(struct node *node)
     return is_root(node);
 }
 
-void remove_dead_operations(struct code *code)
+void timed_remove_dead_code(struct code *code)
 {
     mark_live_values(code);
     FOR_EACH_BLOCK (block, code) {
@@ -81,5 +81,5 @@ void remove_dead_operations(struct code *code)
                 block->assignments.items[kept++] = *assignment;
         block->assignments.count = kept;
     }
-    count_uses(code);
+    timed_count_uses(code);
 }

@@ -80,7 +80,9 @@ static void add_value_edges(struct builder *b, struct node *node)
 static bool is_wall(const struct node *node)
 {
     enum operation_class class = machine_infos[node->opcode].class;
-    return class == OPERATION_BRANCH || class == OPERATION_CLOCK || node->opcode == M_BSYNC;
+    bool sets_stack_pointer = node->opcode == M_LDC && !node->dest_count;
+    return class == OPERATION_BRANCH || class == OPERATION_CLOCK || node->opcode == M_BSYNC ||
+           sets_stack_pointer;
 }
 
 static void add_wall_edges(struct builder *b, const struct node *node)
@@ -144,7 +146,7 @@ static void find_heights(const struct builder *b)
     }
 }
 
-struct vertex *find_dependences(const struct code *code, const struct block *block, struct arena *arena)
+struct vertex *timed_find_dependences(const struct code *code, const struct block *block, struct arena *arena)
 {
     struct builder b = {.code = code, .block = block, .arena = arena};
     b.vertices = ARENA_ARRAY(arena, struct vertex, block->nodes.count);

@@ -16,4 +16,5 @@ struct vertex {
 };
 
 /* It needs liveness. */
-struct vertex *find_dependences(const struct code *code, const struct block *block, struct arena *arena);
+struct vertex *timed_find_dependences(const struct code *code, const struct block *block,
+                                      struct arena *arena);

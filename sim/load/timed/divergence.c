@@ -2,9 +2,6 @@
  * "none" and grow until nothing changes. */
 #include "sim/load/timed/passes.h"
 
-/* More sweeps than this would only refine a guess about speed. */
-enum { MAX_SWEEPS = 8 };
-
 static bool node_varies(const struct code *code, struct node *node)
 {
     if (node_has(node, VARIES) ||
@@ -75,7 +72,7 @@ static bool sweep_block(struct code *code, struct block *block)
     return changed;
 }
 
-void find_divergence(struct code *code)
+void timed_find_divergence(struct code *code)
 {
     for (uint32_t run = 0; run < code->program->runs.count; run++) {
         code->runs[run].divergent_until = 0;

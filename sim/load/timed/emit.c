@@ -133,7 +133,7 @@ static void emit_block(struct emitter *e)
     }
 }
 
-void emit_regions(struct code *code, const struct location *locations, struct timed_form *form)
+void timed_emit_regions(struct code *code, const struct location *locations, struct timed_form *form)
 {
     struct emitter e = {.code = code, .locations = locations, .form = form};
     FOR_EACH_BLOCK (block, code) {

@@ -45,10 +45,13 @@ static struct node *expand_part(struct expansion *e, const struct sequence_part 
 {
     const struct node *whole = e->whole;
     struct node *node = node_create(e->code, part->opcode, whole);
-    /* The first parts of a division depend on the divisor alone, and serve its remainder too. */
+    /* The first parts of a division depend on the divisor alone, and serve its remainder too. Likewise
+     * atomics share the choice of a leader. */
     bool divides = machine_infos[whole->opcode].class == OPERATION_SFU;
+    bool elects = machine_infos[whole->opcode].class == OPERATION_ATOMIC;
     uint64_t shape = hash_bytes(part->operands, strlen(part->operands));
-    node->variant = divides ? shape : split_mix(whole->variant + whole->negated) + shape + whole->opcode;
+    node->variant =
+        divides || elects ? shape : split_mix(whole->variant + whole->negated) + shape + whole->opcode;
     node->is_invariant = divides && !whole->guard;
     node->is_sequence_part = true;
     if (part->opcode == M_ATOM) {
@@ -79,7 +82,7 @@ static void aggregate_atomic(const struct code *code, struct node *node)
 
 static void expand_node(struct code *code, struct node *node, node_list *nodes)
 {
-    if (node->opcode == M_ATOM)
+    if (node->opcode == M_ATOM && !node->is_sequence_part)
         aggregate_atomic(code, node);
     const struct sequence_part *part = machine_infos[node->opcode].sequence;
     if (!part) {
@@ -93,7 +96,7 @@ static void expand_node(struct code *code, struct node *node, node_list *nodes)
         ARENA_PUSH(&code->arena, nodes, expand_part(&e, part));
 }
 
-void expand_sequences(struct code *code)
+void timed_expand_sequences(struct code *code)
 {
     FOR_EACH_BLOCK (block, code) {
         node_list nodes = {0};

@@ -66,7 +66,7 @@ static void number_dominator_tree(struct code *code, uint32_t count)
     }
 }
 
-void find_flow(struct code *code)
+void timed_find_flow(struct code *code)
 {
     uint32_t count = code->program->runs.count;
     code->runs = ARENA_ARRAY(&code->arena, struct run_facts, count);

@@ -6,7 +6,7 @@
 static struct node *maker(const struct node *user, unsigned index, enum machine_opcode opcode)
 {
     struct node *def = user->sources[index]->def;
-    if (!def || def->opcode != opcode || def->kept || def->dest_count != 1)
+    if (!def || def->opcode != opcode || def->kept || def->half || def->dest_count != 1)
         return NULL;
     for (unsigned i = 0; i < def->source_count; i++)
         if (!value_reaches(def->sources[i], def, user))
@@ -188,6 +188,21 @@ static void fuse_zero_test(const struct code *code, struct node *node)
     }
 }
 
+/* The instruction that makes one half of a pair writes it beside the other. */
+static void fuse_pack(struct node *node)
+{
+    for (unsigned i = node->source_count; node->source_count == 2 && node->dests[0]->words == 2 && i--;) {
+        const struct node *def = node->sources[i]->def;
+        if (def && node_is_pure(def) && !machine_infos[def->opcode].sequence && def->opcode != M_UNPACK &&
+            sole_maker(node, i, def->opcode)) {
+            node->half = node->sources[1 - i];
+            node->sources[0] = node->sources[i];
+            node->source_count = 1;
+            absorb(node, 0, def, def->opcode);
+        }
+    }
+}
+
 static void fuse_sign_modifiers(struct node *node)
 {
     for (unsigned i = 0; i < node->source_count; i++) {
@@ -202,6 +217,8 @@ static void fuse_sign_modifiers(struct node *node)
 
 static void fuse_node(struct code *code, struct node *node)
 {
+    if (!node->dest_count || node->half)
+        return;
     if (node_has(node, SIGN_MODIFIERS))
         fuse_sign_modifiers(node);
     switch (node->opcode) {
@@ -223,6 +240,9 @@ static void fuse_node(struct code *code, struct node *node)
     case M_DADD:
         fuse_float_add(code, node, M_DMUL, M_DFMA);
         break;
+    case M_PACK:
+        fuse_pack(node);
+        break;
     case M_PLOP:
         fuse_predicate_logic(node);
         break;
@@ -240,9 +260,34 @@ static void fuse_node(struct code *code, struct node *node)
     }
 }
 
-void fuse(struct code *code)
+void timed_fuse(struct code *code)
 {
     FOR_EACH_BLOCK (block, code)
         FOR_EACH_NODE (node, &block->nodes)
             fuse_node(code, node);
+}
+
+static void fuse_shared_base(struct node *node)
+{
+    const struct node *add = maker(node, 0, M_IADD);
+    if (!add || add->source_count != 2 || add->negated || node->source_count == MAX_NODE_SOURCES)
+        return;
+    for (unsigned i = 0; i < 2; i++) {
+        if (add->sources[i]->kind == VALUE_SHARED_ADDRESS) {
+            node->sources[0] = add->sources[1 - i];
+            node_add_source(node, add->sources[i]);
+            return;
+        }
+    }
+}
+
+void timed_fuse_shared_bases(struct code *code)
+{
+    if (!code->target.has_uniform_datapath)
+        return;
+    FOR_EACH_BLOCK (block, code)
+        FOR_EACH_NODE (node, &block->nodes)
+            if ((node->opcode == M_LOAD || node->opcode == M_STORE) &&
+                node_instruction(code, node)->space == SPACE_SHARED)
+                fuse_shared_base(node);
 }

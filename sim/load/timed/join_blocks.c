@@ -140,7 +140,7 @@ static bool grow(struct joiner *j)
     return true;
 }
 
-void join_blocks(struct code *code)
+void timed_join_blocks(struct code *code)
 {
     code->blocks.count = 0;
     for (uint32_t run = 0; run < code->program->runs.count;) {

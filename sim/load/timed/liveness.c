@@ -65,7 +65,7 @@ static void release_overwritten_variables(struct code *code, struct block *block
     }
 }
 
-uint32_t find_liveness(struct code *code)
+uint32_t timed_find_liveness(struct code *code)
 {
     FOR_EACH_BLOCK (block, code)
         for (struct loop *loop = block->loop; loop && loop->start != NO_POSITION; loop = loop->outer)

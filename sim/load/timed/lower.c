@@ -214,8 +214,8 @@ static void lower_op(struct lowering *l, uint32_t index, bool executes)
     struct code *code = l->code;
     const struct op *op = &code->program->ops.items[index];
     const struct instruction *instruction = op->instruction;
-    struct node *node =
-        node_create(code, select_opcode(op, &code->target), &(struct node){.op = index, .block = l->block});
+    struct node *node = node_create(code, timed_select_opcode(op, &code->target),
+                                    &(struct node){.op = index, .block = l->block});
     node->guard = read_operand(l, &instruction->guard, node);
     node->variant = variant_of(instruction);
     node->flags = executes ? OPERATION_EXECUTES : 0;
@@ -255,7 +255,7 @@ static void lower_run(struct lowering *l, uint32_t index)
     l->assigned.count = 0;
 }
 
-void lower(struct code *code)
+void timed_lower(struct code *code)
 {
     LIST_FOR_EACH (each, &code->program->routines) {
         const struct routine *routine = *each;

@@ -61,4 +61,4 @@ struct target {
 struct target target_of(const struct gpu_config *config);
 
 /* select.c: the machine instruction or sequence for a PTX instruction, before its operands are looked at. */
-enum machine_opcode select_opcode(const struct op *op, const struct target *target);
+enum machine_opcode timed_select_opcode(const struct op *op, const struct target *target);

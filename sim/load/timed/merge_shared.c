@@ -2,7 +2,7 @@
  * aligned. ptxas lays out shared memory itself, so it knows where each variable starts. */
 #include "sim/load/timed/passes.h"
 
-enum { WIDEST_BYTES = 16, ENOUGH_ZERO_BITS = 4, SEARCH_DISTANCE = 256, MAX_SWEEPS = 8 };
+enum { WIDEST_BYTES = 16, ENOUGH_ZERO_BITS = 4, SEARCH_DISTANCE = 256 };
 
 static unsigned zero_bits(const struct value *value)
 {
@@ -179,7 +179,7 @@ static void merge_in_block(const struct code *code, struct block *block)
     block->nodes.count = kept;
 }
 
-void merge_shared_accesses(struct code *code)
+void timed_merge_shared_accesses(struct code *code)
 {
     if (!code->target.has_wide_shared_accesses)
         return;

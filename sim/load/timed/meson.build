@@ -19,6 +19,7 @@ library_sources += files(
   'lower.c',
   'machine.c',
   'merge_shared.c',
+  'narrow.c',
   'operands.c',
   'schedule.c',
   'select.c',

@@ -4,7 +4,7 @@
 #include "sim/load/timed/passes.h"
 
 /* How many of a block's latest constants are remembered rather than loaded again. */
-enum { REMEMBERED_CONSTANTS = 24, MAX_SWEEPS = 8 };
+enum { REMEMBERED_CONSTANTS = 24 };
 
 struct placer {
     struct code *code;
@@ -17,6 +17,8 @@ static bool can_be_scalar(struct node *node)
 {
     if (!node_has(node, UNIFORM_TWIN) || node->block->is_divergent || node->guard || node->dest_count != 1 ||
         !node->dests[0]->words)
+        return false;
+    if (node->dests[0]->partner && !node->dests[0]->partner->is_scalar)
         return false;
     FOR_EACH_INPUT (input, node)
         if (!value_is_constant(*input) && !(*input)->is_scalar)
@@ -193,7 +195,7 @@ static void place_node(struct placer *p, struct node *node)
     ARENA_PUSH(&p->code->arena, &p->nodes, node);
 }
 
-void place_operands(struct code *code)
+void timed_place_operands(struct code *code)
 {
     if (code->target.has_uniform_datapath)
         find_scalars(code);

@@ -3,37 +3,45 @@
 
 #include "sim/load/timed/code.h"
 
+/* Analyses repeat until nothing changes, or this often: more would only refine a guess about speed. */
+enum { MAX_SWEEPS = 8 };
+
 /* A block for each run, and a node for each instruction. */
-void lower(struct code *code);
+void timed_lower(struct code *code);
 /* Forwards copies, folds constants and offsets, and shares common subexpressions. */
-void simplify(struct code *code);
-void remove_dead_operations(struct code *code);
+void timed_simplify(struct code *code);
+void timed_remove_dead_code(struct code *code);
+/* Drops the upper halves of 64-bit integer work where they are zero or not needed. */
+void timed_narrow(struct code *code);
 /* Combines pairs of nodes into the machine's compound instructions. */
-void fuse(struct code *code);
+void timed_fuse(struct code *code);
+/* A shared access adds a uniform register to its address for free. This hides which accesses are neighbours.
+ */
+void timed_fuse_shared_bases(struct code *code);
 /* Finds the values that vary between lanes, and the blocks that only some lanes run. */
-void find_divergence(struct code *code);
+void timed_find_divergence(struct code *code);
 /* Joins blocks that follow one another, and turns short branches into predicates. */
-void join_blocks(struct code *code);
+void timed_join_blocks(struct code *code);
 /* Gives counted inner loops copies of several trips. */
-void unroll_loops(struct code *code);
+void timed_unroll_loops(struct code *code);
 /* Makes one wide access of shared accesses to neighbouring words. */
-void merge_shared_accesses(struct code *code);
+void timed_merge_shared_accesses(struct code *code);
 /* Replaces sequences by their parts. */
-void expand_sequences(struct code *code);
+void timed_expand_sequences(struct code *code);
 /* Moves work to the uniform datapath, and loads the constants that cannot be operands. */
-void place_operands(struct code *code);
+void timed_place_operands(struct code *code);
 void hoist_invariant_operations(struct code *code);
 /* Adds what the hardware needs around the program's own work: the prologue, reconvergence and exits. */
-void add_control(struct code *code);
+void timed_add_control(struct code *code);
 /* assignments.c: gives each assignment a value made in its own block; later, turns it into a node. */
-void localise_assignments(struct code *code);
-void lower_assignments(struct code *code);
+void timed_localise_assignments(struct code *code);
+void timed_lower_assignments(struct code *code);
 /* Numbers the nodes and finds each value's interval. Returns the most registers in use at once. */
-uint32_t find_liveness(struct code *code);
+uint32_t timed_find_liveness(struct code *code);
 /* Keeps values in local memory until the rest fit `budget`. It needs liveness, and spoils it. */
-void spill(struct code *code, uint32_t budget);
+void timed_spill(struct code *code, uint32_t budget);
 /* Reorders each block to hide latency, in `budget` registers. It needs liveness, and spoils it. */
-void schedule(struct code *code, uint32_t budget);
+void timed_schedule(struct code *code, uint32_t budget);
 
 struct location {
     uint16_t number; /* of the register, in its file */
@@ -41,11 +49,11 @@ struct location {
 };
 
 /* allocate.c: returns a location for each value id, and drops the copies that become needless. */
-const struct location *allocate_registers(struct code *code, uint32_t *scoreboard_size);
+const struct location *timed_allocate_registers(struct code *code, uint32_t *scoreboard_size);
 /* emit.c: writes the form's operations and regions. */
-void emit_regions(struct code *code, const struct location *locations, struct timed_form *form);
+void timed_emit_regions(struct code *code, const struct location *locations, struct timed_form *form);
 /* as_written.c: instead, a region for each run and an operation for each instruction. */
-void emit_as_written(const struct target *target, struct timed_form *form);
+void timed_emit_as_written(const struct target *target, struct timed_form *form);
 
 /* splice.c: copies blocks one after another into a larger one. */
 struct splice {

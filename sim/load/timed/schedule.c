@@ -6,6 +6,7 @@
 
 enum {
     WINDOW = 192,     /* how many waiting nodes a load, or what it needs, can overtake */
+    PREDICATES = 6,   /* of the seven, leaving one for the loop around */
     NEAR_WINDOW = 24, /* likewise for other nodes that take a register */
 };
 
@@ -33,14 +34,16 @@ struct scheduler {
     struct item *items;
     struct readers *readers; /* by value id */
     uint32_t first, budget, cycle;
+    uint32_t predicates; /* made in the block and still to be read there */
 };
 
 static bool dies_in_block(const struct scheduler *s, const struct value *value)
 {
     const struct value *next = value->kind == VALUE_VARIABLE ? value->partner : NULL;
     bool is_overwritten = next && next->def && next->def->block == s->block;
-    return value_registers(value) &&
-           (is_overwritten || value->end <= s->block->start + s->block->nodes.count);
+    bool is_counted =
+        value_registers(value) || (!value->words && value->def && value->def->block == s->block);
+    return is_counted && (is_overwritten || value->end <= s->block->start + s->block->nodes.count);
 }
 
 static int32_t written_registers(const struct node *node)
@@ -82,6 +85,16 @@ static void find_readers(struct scheduler *s)
     }
 }
 
+static bool takes_predicate(const struct scheduler *s, const struct node *node)
+{
+    if (!node->dest_count || node->dests[0]->words)
+        return false;
+    for (unsigned i = 0; i < node->source_count; i++)
+        if (!node->sources[i]->words && s->readers[node->sources[i]->id].waiting == 1)
+            return false;
+    return true;
+}
+
 static bool goes_before(const struct scheduler *s, uint32_t a, uint32_t b)
 {
     uint32_t a_cycle = MAX(s->items[a].ready_cycle, s->cycle),
@@ -102,7 +115,8 @@ static uint32_t pick(const struct scheduler *s)
             continue;
         bool fits = item->growth <= 0 || (peak + (uint32_t)item->growth <= s->budget &&
                                           (distance < NEAR_WINDOW || s->vertices[i].feeds_load));
-        if (fits && goes_before(s, i, best))
+        bool has_predicate = s->predicates < PREDICATES || !takes_predicate(s, s->nodes[i]);
+        if (fits && has_predicate && goes_before(s, i, best))
             best = i;
     }
     return best;
@@ -127,6 +141,7 @@ static void release_input(struct scheduler *s, const struct value *value, uint32
     change_pressure(s, last == NOWHERE ? s->first : s->items[last].next, place, -registers);
     if (--readers->waiting == 1)
         s->items[last].growth -= registers;
+    s->predicates -= !value->words && !readers->waiting;
 }
 
 static void issue(struct scheduler *s, uint32_t place)
@@ -140,6 +155,8 @@ static void issue(struct scheduler *s, uint32_t place)
     item->is_done = true;
 
     change_pressure(s, s->first, place, written_registers(node));
+    for (unsigned i = 0; i < node->dest_count; i++)
+        s->predicates += !node->dests[i]->words && s->readers[node->dests[i]->id].waiting;
     FOR_EACH_INPUT (input, node)
         if (!is_repeated(node, input))
             release_input(s, *input, place);
@@ -157,7 +174,7 @@ static void schedule_block(const struct code *code, struct block *block, struct 
     uint32_t count = block->nodes.count;
     s.block = block;
     s.nodes = arena_copy(s.arena, (void *)block->nodes.items, count * sizeof(struct node *));
-    s.vertices = find_dependences(code, block, s.arena);
+    s.vertices = timed_find_dependences(code, block, s.arena);
     s.items = ARENA_ARRAY(s.arena, struct item, count);
     for (uint32_t i = 0; i < count; i++) {
         s.items[i].next = i + 1 < count ? i + 1 : NOWHERE;
@@ -171,7 +188,7 @@ static void schedule_block(const struct code *code, struct block *block, struct 
     }
 }
 
-void schedule(struct code *code, uint32_t budget)
+void timed_schedule(struct code *code, uint32_t budget)
 {
     struct scheduler s = {.arena = &code->arena, .budget = budget};
     s.readers = ARENA_ARRAY(s.arena, struct readers, code->values.count);

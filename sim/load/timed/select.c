@@ -174,7 +174,7 @@ static enum machine_opcode select_integer_conversion(const struct instruction *i
     if (instruction->flags & FLAG_SAT)
         return M_IMNMX;
     if (type_bytes(to) <= type_bytes(from))
-        return M_MOV;
+        return is_wide(from) && !is_wide(to) ? M_TRUNCATE : M_MOV;
     if (type_bytes(from) < 4)
         return M_PRMT;
     return type_is_signed(from) ? M_SIGN_EXTEND : M_MOV;
@@ -191,7 +191,7 @@ static enum machine_opcode select_conversion(const struct instruction *instructi
     if (!type_is_float(to))
         return M_F2I;
     if (!type_is_float(from))
-        return target->has_fast_conversions && type_bytes(from) == 4 && to == TYPE_F32 ? M_I2FP : M_I2F;
+        return target->has_fast_conversions && to == TYPE_F32 ? M_I2FP : M_I2F;
     if (instruction->flags & FLAG_INTEGER_ROUNDING)
         return M_FRND;
     if (from != TYPE_F32)
@@ -218,7 +218,7 @@ static enum machine_opcode select_atomic(const struct instruction *instruction, 
     return instruction->space == SPACE_SHARED && !is_native ? M_ATOM_BY_RETRY : M_ATOM;
 }
 
-enum machine_opcode select_opcode(const struct op *op, const struct target *target)
+enum machine_opcode timed_select_opcode(const struct op *op, const struct target *target)
 {
     const struct instruction *instruction = op->instruction;
     bool accesses = op->flags & OP_ACCESSES;

@@ -40,7 +40,7 @@ static struct value *resolve(struct value *value, const struct block *block)
 static struct value *split_offset(const struct value *value, const struct node *user, int64_t *offset)
 {
     const struct node *def = value->def;
-    if (!def || !is_add(def) || def->kept || def->source_count != 2 || def->negated ||
+    if (!def || !is_add(def) || def->kept || def->half || def->source_count != 2 || def->negated ||
         !is_immediate(def->sources[1]) || !value_reaches(def->sources[0], def, user))
         return NULL;
     *offset = (int64_t)((uint64_t)*offset + (uint64_t)def->sources[1]->number);
@@ -108,14 +108,24 @@ static void fold_division(struct node *node)
         node->opcode = is_remainder ? M_REM_BY_CONSTANT : M_DIV_BY_CONSTANT;
 }
 
+static void fold_half(const struct code *code, struct node *node)
+{
+    const struct value *whole = node->sources[0];
+    if (code->halves_are_free ||
+        (node->opcode == M_TRUNCATE && (whole->words == 1 || value_is_constant(whole))))
+        become_copy(node, node->sources[0]);
+}
+
 static void fold(struct code *code, struct node *node)
 {
     if ((node->flags & OPERATION_ACCESSES) && node->source_count)
         fold_address(node);
-    else if (!node->dest_count)
+    else if (!node->dest_count || node->half)
         return;
     else if (is_add(node))
         fold_add(code, node);
+    else if (node->opcode == M_TRUNCATE || node->opcode == M_UNPACK)
+        fold_half(code, node);
     else if (node->opcode >= M_DIV_U32 && node->opcode <= M_REM_S32)
         fold_division(node);
     else if (node->opcode == M_SIGN_EXTEND && is_immediate(node->sources[0]))
@@ -187,7 +197,7 @@ static void simplify_block(struct simplifier *s, struct block *block)
     block->assignments.count = kept;
 }
 
-void simplify(struct code *code)
+void timed_simplify(struct code *code)
 {
     uint32_t size = 4U << highest_bit(code->values.count + 16);
     struct simplifier s = {code, alloc_zeroed(size, sizeof(struct node *)), size - 1};

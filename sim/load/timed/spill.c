@@ -105,7 +105,7 @@ static void rewrite_node(struct code *code, struct node *node, struct home *home
     }
 }
 
-void spill(struct code *code, uint32_t budget)
+void timed_spill(struct code *code, uint32_t budget)
 {
     struct home *homes = ARENA_ARRAY(&code->arena, struct home, code->values.count);
     choose_victims(code, budget, homes);

@@ -8,31 +8,37 @@ enum { ASSUMED_THREADS = 128 };
 
 static void clean_up(struct code *code)
 {
-    simplify(code);
-    remove_dead_operations(code);
-    fuse(code);
-    remove_dead_operations(code);
+    timed_simplify(code);
+    timed_remove_dead_code(code);
+    timed_fuse(code);
+    timed_remove_dead_code(code);
 }
 
 static void optimise(struct code *code)
 {
-    find_flow(code);
-    lower(code);
+    timed_find_flow(code);
+    timed_lower(code);
+    timed_simplify(code);
+    timed_remove_dead_code(code);
+    timed_narrow(code);
     clean_up(code);
-    join_blocks(code);
+    timed_join_blocks(code);
     clean_up(code);
-    unroll_loops(code);
+    timed_unroll_loops(code);
     clean_up(code);
-    merge_shared_accesses(code);
-    find_divergence(code);
-    expand_sequences(code);
-    simplify(code);
-    localise_assignments(code);
-    expand_sequences(code);
-    place_operands(code);
+    timed_merge_shared_accesses(code);
+    timed_find_divergence(code);
+    timed_fuse_shared_bases(code);
+    timed_remove_dead_code(code);
+    timed_expand_sequences(code);
+    code->halves_are_free = true;
+    timed_simplify(code);
+    timed_localise_assignments(code);
+    timed_expand_sequences(code);
+    timed_place_operands(code);
     hoist_invariant_operations(code);
-    add_control(code);
-    lower_assignments(code);
+    timed_add_control(code);
+    timed_lower_assignments(code);
 }
 
 static uint32_t bound_threads(const uint32_t sizes[3])
@@ -77,15 +83,15 @@ static uint32_t fit_registers(struct code *code, const struct gpu_config *config
 {
     uint32_t reserved = code->target.reserved_registers;
     uint32_t limit = register_limit(code->program->kernel, config, request);
-    uint32_t needed = find_liveness(code) + reserved;
+    uint32_t needed = timed_find_liveness(code) + reserved;
     uint32_t budget = request.registers ? limit : MIN(limit, free_registers(config, MIN(needed, limit)));
     budget -= MIN(budget, reserved);
     if (needed > limit) {
-        spill(code, budget);
-        find_liveness(code);
+        timed_spill(code, budget);
+        timed_find_liveness(code);
     }
-    schedule(code, budget);
-    uint32_t used = MAX(find_liveness(code) + reserved, code->target.least_registers);
+    timed_schedule(code, budget);
+    uint32_t used = MAX(timed_find_liveness(code) + reserved, code->target.least_registers);
     return request.registers ? limit : MIN(used, limit);
 }
 
@@ -98,10 +104,10 @@ struct timed_form *timed_form_build(const struct program *program, const struct 
     optimise(&code);
     form->registers = fit_registers(&code, config, request);
     if (program->options.as_written) {
-        emit_as_written(&code.target, form);
+        timed_emit_as_written(&code.target, form);
     } else {
         form->spilled_bytes = 4 * code.spilled_words;
-        emit_regions(&code, allocate_registers(&code, &form->scoreboard_size), form);
+        timed_emit_regions(&code, timed_allocate_registers(&code, &form->scoreboard_size), form);
     }
     timed_form_add_entries(form);
     arena_free(&code.arena);

@@ -6,7 +6,7 @@ enum {
     MAX_BODY = 20,            /* instructions, if the trip count is unknown */
     MAX_BODY_WITH_LOADS = 44, /* likewise, where there is latency to hide */
     USUAL_TRIPS = 4,
-    MAX_COUNTED_BODY = 100, /* if the trip count is known */
+    MAX_COUNTED_BODY = 72,  /* if the trip count is known */
     MAX_COUNTED_COPY = 300, /* instructions in the copy of such a loop */
 };
 
@@ -150,7 +150,7 @@ static struct block *copy_trips(struct code *code, struct block *body, uint32_t 
     return splice.block;
 }
 
-void unroll_loops(struct code *code)
+void timed_unroll_loops(struct code *code)
 {
     __typeof__(code->blocks) blocks = {0};
     FOR_EACH_BLOCK (block, code) {
