@@ -27,6 +27,7 @@ simt_run = executable(
   'run/progress.c',
   'run/run.c',
   'run/settings.c',
+  'run/textures.c',
   link_with: tool_support,
   dependencies: simt,
   install: true,

@@ -62,6 +62,7 @@ void memory_destroy(struct device_memory *memory)
     LIST_FOR_EACH (allocation, &memory->freed)
         forget(*allocation);
     LIST_FREE(&memory->live);
+    LIST_FREE(&memory->textures.entries);
     LIST_FREE(&memory->freed);
 }
 

@@ -6,6 +6,7 @@
 #include "sim/exec/fault.h"
 #include "sim/exec/handlers/arithmetic.h"
 #include "sim/exec/handlers/memory.h"
+#include "sim/exec/texture/handlers.h"
 
 static const struct vector_build builds[] = {
     {"portable", arithmetic_handler_portable, memory_handler_portable},
@@ -92,6 +93,8 @@ bool bind_handlers(struct program *program, const struct vector_build *build, st
                 op->run = build->memory_handler(op);
             if (!op->run)
                 op->run = build->arithmetic_handler(op);
+            if (!op->run)
+                op->run = texture_handler(op);
             if (!op->run)
                 return diag_error(diag, op->instruction->loc,
                                   "'%s' is not modelled, and kernel '%s' can reach it",

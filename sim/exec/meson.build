@@ -24,3 +24,4 @@ library_sources += files(
 
 subdir('handlers')
 subdir('scalar')
+subdir('texture')

@@ -49,6 +49,11 @@ static bool allocate(struct image *image, const struct variable *variable, struc
     allocation->element_bytes = variable_element_bytes(variable);
     if (variable->initial_bytes)
         memcpy(allocation->host, variable->initial, MIN(variable->initial_bytes, variable->bytes));
+    if (variable->type == TYPE_SAMPLERREF) {
+        struct sampler sampler = sampler_from_variable(variable);
+        uint64_t handle = sampler_handle(&sampler);
+        memcpy(allocation->host, &handle, MIN(sizeof handle, variable->bytes));
+    }
     image->allocations[variable->id] = allocation;
     return true;
 }

@@ -4,6 +4,7 @@ unit_test_main = static_library('unit_test_main', 'unit_test.c', dependencies: [
 foreach folder : [
   'api',
   'core',
+  'exec',
   'isa',
   'ptx',
 ]

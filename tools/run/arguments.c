@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/run/textures.h"
+
 struct argument {
     const struct simt_kernel *kernel;
     const struct simt_parameter *parameter;
@@ -12,7 +14,7 @@ struct argument {
     char *bytes;
 };
 
-enum value_form { FORM_NUMBER, FORM_BUFFER, FORM_POINTER, FORM_STRUCT, FORM_LOCAL };
+enum value_form { FORM_NUMBER, FORM_BUFFER, FORM_POINTER, FORM_STRUCT, FORM_LOCAL, FORM_TEXTURE };
 
 static enum value_form form_of(const char *value)
 {
@@ -22,6 +24,8 @@ static enum value_form form_of(const char *value)
         return FORM_STRUCT;
     if (after_prefix(value, "local:"))
         return FORM_LOCAL;
+    if (is_texture_value(value))
+        return FORM_TEXTURE;
     return strchr(value, ':') ? FORM_BUFFER : FORM_NUMBER;
 }
 
@@ -44,9 +48,9 @@ static bool fail_wrong_form(const struct argument *argument)
         [SIMT_PARAMETER_POINTER] = "a buffer such as f32:1000, @NAME or null",
         [SIMT_PARAMETER_LOCAL_POINTER] = "local:BYTES",
         [SIMT_PARAMETER_STRUCT] = "a structure such as struct:i32=1,f32=2.5",
-        [SIMT_PARAMETER_TEXTURE] = "a texture",
-        [SIMT_PARAMETER_SURFACE] = "a surface",
-        [SIMT_PARAMETER_SAMPLER] = "a sampler",
+        [SIMT_PARAMETER_TEXTURE] = "a texture such as texture,linear:f32:480x640",
+        [SIMT_PARAMETER_SURFACE] = "a surface such as surface:f32:480x640",
+        [SIMT_PARAMETER_SAMPLER] = "a sampler such as sampler,linear,border",
     };
     return fail("%s: parameter %zu has type %s, and takes %s", argument->binding->context, argument->position,
                 argument->parameter->type, wanted[argument->parameter->kind]);
@@ -179,13 +183,31 @@ static bool store_local_size(const struct argument *argument)
     return true;
 }
 
-static bool store_value(const struct buffers *buffers, const struct argument *argument)
+/* In plain PTX, a texture object is just a 64-bit integer. */
+static bool store_texture(struct buffers *buffers, const struct argument *argument)
+{
+    const struct simt_parameter *parameter = argument->parameter;
+    bool is_integer = parameter->kind == SIMT_PARAMETER_BITS || parameter->kind == SIMT_PARAMETER_UNSIGNED;
+    bool is_sampler = after_prefix(argument->binding->value, "sampler");
+    bool fits = is_sampler
+                    ? parameter->kind == SIMT_PARAMETER_SAMPLER
+                    : parameter->kind == SIMT_PARAMETER_TEXTURE || parameter->kind == SIMT_PARAMETER_SURFACE;
+    if (!fits && !(is_integer && parameter->bytes == sizeof(uint64_t)))
+        return fail_wrong_form(argument);
+    uint64_t handle = textures_add(buffers, argument->binding);
+    memcpy(argument->bytes, &handle, parameter->bytes < sizeof handle ? parameter->bytes : sizeof handle);
+    return handle != 0;
+}
+
+static bool store_value(struct buffers *buffers, const struct argument *argument)
 {
     enum simt_parameter_kind kind = argument->parameter->kind;
     const struct binding *binding = argument->binding;
     enum value_form form = form_of(binding->value);
     if (form == FORM_NUMBER)
         return store_number(argument);
+    if (form == FORM_TEXTURE)
+        return store_texture(buffers, argument);
     if (form == FORM_BUFFER && takes_pointer(argument))
         return store_pointer(buffers, argument, lasting_format("@%s", binding->name), argument->bytes);
     if (form == FORM_BUFFER && kind == SIMT_PARAMETER_STRUCT)
@@ -261,9 +283,12 @@ static bool make_buffers(struct buffers *buffers, const struct argument *argumen
         if (form_of(arguments[i].binding->value) == FORM_BUFFER && takes_pointer(&arguments[i]) &&
             !buffers_add(buffers, arguments[i].binding))
             return false;
-    for (const struct binding *binding = buffers->settings->bindings; binding; binding = binding->next)
-        if (binding->kind != BINDS_ARGUMENT && !buffers_add(buffers, binding))
+    for (const struct binding *binding = buffers->settings->bindings; binding; binding = binding->next) {
+        bool is_reference = binding->kind == BINDS_SYMBOL && is_texture_value(binding->value);
+        if (is_reference ? !textures_bind_symbol(buffers, binding)
+                         : binding->kind != BINDS_ARGUMENT && !buffers_add(buffers, binding))
             return false;
+    }
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tools/data/generate.h"
+#include "tools/run/textures.h"
 
 /* The position among --arg and --symbol options. Each --buffer counts after all of those. */
 static uint64_t default_seed(const struct binding *bindings, const struct binding *binding)
@@ -86,9 +87,9 @@ const struct buffer *buffers_add(struct buffers *buffers, const struct binding *
     struct array *array = &buffer->array;
     array->name = binding->name;
     const char *contents;
-    if (!array_parse(array, binding->value, &contents, binding->context))
+    if (!array_parse(array, texture_texels(binding->value), &contents, binding->context))
         return NULL;
-    bool is_variable = binding->kind == BINDS_SYMBOL;
+    bool is_variable = binding->kind == BINDS_SYMBOL && !is_texture_value(binding->value);
     buffer->address =
         is_variable ? place_in_variable(buffers, binding, array) : allocate(buffers, array, contents);
     if (!buffer->address)

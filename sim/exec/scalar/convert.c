@@ -4,10 +4,11 @@
 
 enum { TF32_UNUSED_BITS = 13 };
 
-/* In cvt, .ftz applies to single precision only. */
+/* In cvt, .ftz applies to single precision only, and the hardware ignores it on the way to f16. */
 static uint32_t flags_for(const struct instruction *instruction, enum ptx_type type)
 {
-    return type == TYPE_F32 ? instruction->flags : instruction->flags & ~(uint32_t)FLAG_FTZ;
+    bool can_flush = type == TYPE_F32 && instruction->types[0] != TYPE_F16;
+    return can_flush ? instruction->flags : instruction->flags & ~(uint32_t)FLAG_FTZ;
 }
 
 static uint64_t float_to_integer(struct real x, enum ptx_type to, enum ptx_type from)

@@ -103,15 +103,12 @@ static void write_dest(struct warp *warp, const struct op *op, unsigned index, c
                        uint32_t mask)
 {
     enum ptx_type type = op->instruction->operands[index].type;
-    void *dest = slot_lanes(warp, op->dest[index]);
     FOR_ACTIVE_LANES (lane, mask) {
         uint64_t value = extend(lanes[lane].dest[index], type);
         if (type == TYPE_PRED)
             write_predicate(warp, op->dest[index], (uint32_t)value << lane, lane_bits[lane]);
-        else if (op->wide_dests >> index & 1)
-            ((uint64_t *)dest)[lane] = value;
         else
-            ((uint32_t *)dest)[lane] = (uint32_t)value;
+            write_lane(warp, op, index, lane, value);
     }
 }
 

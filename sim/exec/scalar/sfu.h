@@ -83,9 +83,8 @@ ALWAYS_INLINE float sfu_if_positive(float x, float result, float at_zero, float 
 ALWAYS_INLINE float sfu_inverse_root(float x)
 {
     int32_t position = sfu_root_position(x);
-    /* The correction at position 0 makes powers of four exact. */
-    double sum =
-        sfu_interpolate(sfu_inverse_root_segments, position, 17, 0x1p14) + (position ? 0x3FFF : 0x4000);
+    double sum = sfu_interpolate(sfu_inverse_root_segments, position, 17, 0x1p14) + 0x3FFF;
+    sum += position ? 0 : 0x8000; /* so that powers of four are exact */
     return sfu_if_positive(x, sfu_scale(sum, -40 - (exponent_of(x) >> 1)), copysignf(INFINITY, x), 0);
 }
 

@@ -1,4 +1,5 @@
-/* The video instructions: integer arithmetic on selected bytes and half-words. */
+/* The video instructions: integer arithmetic on selected bytes and half-words. An H100 has no unit for the
+ * scalar ones, and ptxas's replacements depart from the manual in the corners that are noted here. */
 #include "sim/exec/scalar/lane.h"
 
 static const struct operand *source_operand(const struct lane *lane, unsigned index)
@@ -57,7 +58,8 @@ static int64_t operate(const struct instruction *instruction, int64_t a, int64_t
     case OP_VMAX4:
         return MAX(a, b);
     case OP_VSHL:
-        return (int64_t)((uint64_t)a << shift_count(instruction, b));
+        return (int64_t)extend_bits((uint64_t)a << shift_count(instruction, b),
+                                    instruction->flags & FLAG_SAT ? 34 : 64, true);
     case OP_VSHR:
         return a >> shift_count(instruction, b);
     default:
@@ -77,31 +79,58 @@ static uint64_t with_part(uint64_t whole, int64_t part, unsigned bits, unsigned 
     return (whole & ~place) | ((uint64_t)part << index * bits & place);
 }
 
-/* The result is combined with the third source, or replaces one part of it. */
+/* A shift saturates to 32 bits only, and any other negative value to the top of the part's range. .h1 takes
+ * the upper half of the value. */
+static uint64_t merged(const struct instruction *instruction, int64_t value, uint64_t c)
+{
+    struct part_selector selector = instruction->operands[0].selector;
+    if (instruction->opcode == OP_VSHL || instruction->opcode == OP_VSHR)
+        value = saturated(instruction, value, 32);
+    else if (instruction->flags & FLAG_SAT)
+        value = (int64_t)MIN((uint64_t)value, low_mask(selector.part_bits - is_signed_result(instruction)));
+    bool is_upper_half = selector.part_bits == 16 && selector.digits == 1;
+    return with_part(c, is_upper_half ? value >> 16 : value, selector.part_bits, selector.digits);
+}
+
+/* The secondary operation sees only 32 bits of a sum or difference, and takes those as signed. */
+static uint64_t combined(const struct instruction *instruction, uint64_t value, uint64_t c)
+{
+    enum ptx_type type = instruction->types[0];
+    if (instruction->opcode == OP_VADD || instruction->opcode == OP_VSUB)
+        value = extend(value, TYPE_S32);
+    c = extend(c, type);
+    bool is_less = type_is_signed(type) ? (int64_t)value < (int64_t)c : value < c;
+    switch (instruction->combiner) {
+    case COMBINE_ADD:
+        return value + c;
+    case COMBINE_MIN:
+        return is_less ? value : c;
+    case COMBINE_MAX:
+        return is_less ? c : value;
+    default:
+        return value;
+    }
+}
+
 void lane_video(struct lane *lane)
 {
     const struct instruction *instruction = lane->instruction;
-    struct part_selector selector = instruction->operands[0].selector;
-    unsigned bits = selector.count ? selector.part_bits : 32;
-    int64_t result =
-        saturated(instruction, operate(instruction, selected_part(lane, 0), selected_part(lane, 1)), bits);
-    int64_t c = (int64_t)extend_bits(lane->source[2], 32, is_signed_result(instruction));
-    if (instruction->combiner == COMBINE_ADD)
-        result += c;
-    else if (instruction->combiner != COMBINE_NONE)
-        result = instruction->combiner == COMBINE_MIN ? MIN(result, c) : MAX(result, c);
-    lane->dest[0] = with_part(lane->source[2], result, bits, selector.digits);
+    int64_t value = operate(instruction, selected_part(lane, 0), selected_part(lane, 1));
+    lane->dest[0] = instruction->operands[0].selector.count
+                        ? merged(instruction, value, lane->source[2])
+                        : combined(instruction, (uint64_t)saturated(instruction, value, 32), lane->source[2]);
 }
 
+/* Whole registers count as signed, whatever their type. */
 void lane_video_multiply(struct lane *lane)
 {
     uint32_t flags = lane->instruction->flags;
     bool negates_product = source_operand(lane, 0)->negated != source_operand(lane, 1)->negated;
     bool negates_c = source_operand(lane, 2)->negated;
     bool is_signed = is_signed_source(lane, 0) || is_signed_source(lane, 1) || negates_product || negates_c;
-    int128 product = (int128)selected_part(lane, 0) * selected_part(lane, 1);
-    int128 c = (int64_t)extend_bits(lane->source[2], 32, is_signed);
-    int128 sum =
+    int64_t product = (int64_t)(int32_t)selected_part(lane, 0) * (int32_t)selected_part(lane, 1);
+    int64_t c = (int32_t)lane->source[2];
+    int64_t sum =
         (negates_product ? -product : product) + (negates_c ? -c : c) + ((flags & FLAG_PLUS_ONE) != 0);
     sum >>= flags & FLAG_SHR7 ? 7 : flags & FLAG_SHR15 ? 15 : 0;
     lane->dest[0] = (uint64_t)(flags & FLAG_SAT ? saturate_bits(sum, 32, is_signed) : sum);

@@ -1,0 +1,7 @@
+library_sources += files(
+  'filter.c',
+  'handlers.c',
+  'query.c',
+  'sample.c',
+  'texel.c',
+)
