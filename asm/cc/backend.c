@@ -74,7 +74,7 @@ static void emit_module(const struct reach *reach, struct text *ptx, struct diag
     text_add(ptx, ".version 8.0\n.target sm_90\n.address_size 64\n\n");
     for (uint32_t i = 0; i < emitter.files.count; i++) {
         text_format(ptx, ".file %u ", i + 1);
-        add_quoted(ptx, emitter.files.items[i]->name);
+        emit_quoted(ptx, emitter.files.items[i]->name);
         text_add(ptx, "\n");
     }
     LIST_FOR_EACH (function, &reach->functions)

@@ -65,8 +65,15 @@ def wrapped(text: str) -> str:
     return textwrap.fill(text, 110, initial_indent="    ", subsequent_indent="        ")
 
 
+def interpolate(fit: Fit, terms: int) -> Any:
+    """The coefficients, lowest first, of the polynomial that meets the function at Chebyshev's nodes."""
+    low, high = fit.interval
+    nodes = [low + (high - low) * mp.cospi(mp.mpf(2 * k + 1) / (4 * terms)) ** 2 for k in range(terms)]
+    return mp.lu_solve([[x**power for power in range(terms)] for x in nodes], [fit.function(x) for x in nodes])
+
+
 def definition(fit: Fit, kind: str, terms: int) -> str:
-    coefficients = [literal(c, kind) for c in reversed(mp.chebyfit(fit.function, fit.interval, terms))]
+    coefficients = [literal(c, kind) for c in interpolate(fit, terms)]
     horner = " + x * (".join(coefficients) + ")" * (terms - 1)
     return f"{kind} {fit.name}_polynomial({kind} x)\n{{\n{wrapped(f'return {horner};')}\n}}\n"
 

@@ -26,7 +26,8 @@ static struct edge find_edge(const struct block_writer *w, const struct ir_block
     uint32_t operand = successor->first->op == IR_PHI ? ir_predecessor_index(successor, block) : 0;
     FOR_EACH_PHI (phi, successor) {
         const struct ir_value *input = ir_operand(phi, operand);
-        struct copy copy = {class_of(e, phi), input->block ? class_of(e, input) : NULL, input};
+        struct copy copy = {register_class_of(e, phi), input->block ? register_class_of(e, input) : NULL,
+                            input};
         if (copy.to != copy.from && input->op != IR_UNDEFINED)
             ARENA_PUSH(&e->arena, &edge.copies, copy);
     }
@@ -43,8 +44,8 @@ static bool is_source(const struct edge *edge, const struct register_class *clas
 
 static void emit_copy(struct emitter *e, struct copy copy)
 {
-    emit_line(e, "mov.%s %s, %s", move_suffix(copy.to->type), register_name(e, copy.to),
-              copy.from ? register_name(e, copy.from) : operand_text(e, copy.constant));
+    emit_line(e, "mov.%s %s, %s", emit_move_suffix(copy.to->type), register_class_name(e, copy.to),
+              copy.from ? register_class_name(e, copy.from) : emit_operand_text(e, copy.constant));
 }
 
 /* The copies happen all at once, so a cycle of them needs a spare register. */
@@ -86,8 +87,8 @@ static bool copies_are_harmless(const struct emitter *e, const struct edge *edge
                                 const struct ir_value *condition)
 {
     LIST_FOR_EACH (copy, &edge->copies)
-        if (copy->to == class_of(e, condition) || is_live_into(e, copy->to, other->successor) ||
-            is_source(other, copy->to))
+        if (copy->to == register_class_of(e, condition) ||
+            register_is_live_into(e, copy->to, other->successor) || is_source(other, copy->to))
             return false;
     return true;
 }
@@ -103,13 +104,13 @@ static void emit_branch(const struct block_writer *w, const struct ir_block *blo
         taken = !taken;
     if (copies_are_harmless(e, &edges[taken], &edges[!taken], condition)) {
         emit_copies(e, &edges[taken]);
-        emit_line(e, "@%s%s bra %s", taken ? "!" : "", operand_text(e, condition),
+        emit_line(e, "@%s%s bra %s", taken ? "!" : "", emit_operand_text(e, condition),
                   label(e, edges[taken].target->index));
         emit_edge(w, &edges[!taken], true);
         return;
     }
     const char *detour = label(e, e->label_count++);
-    emit_line(e, "@%s%s bra %s", taken ? "!" : "", operand_text(e, condition), detour);
+    emit_line(e, "@%s%s bra %s", taken ? "!" : "", emit_operand_text(e, condition), detour);
     emit_edge(w, &edges[!taken], false);
     text_format(&e->body, "%s:\n", detour);
     emit_edge(w, &edges[taken], true);
@@ -119,8 +120,8 @@ static void annotate_value(struct emitter *e, const struct ir_value *value)
 {
     if (!value->holds)
         return;
-    text_format(&e->body, "\t//@ value %s ", operand_text(e, value));
-    add_quoted(&e->body, value->holds->name);
+    text_format(&e->body, "\t//@ value %s ", emit_operand_text(e, value));
+    emit_quoted(&e->body, value->holds->name);
     text_format(&e->body, " %s\n", value->holds->kind);
 }
 

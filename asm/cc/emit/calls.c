@@ -14,9 +14,9 @@ static void emit_kernel_parameter(const struct ir_function *kernel, uint32_t ind
                     kernel->name, index, parameter->structure_bytes);
         return;
     }
-    text_format(ptx, ".%s ", memory_suffix(parameter->type));
+    text_format(ptx, ".%s ", emit_memory_suffix(parameter->type));
     if (parameter->points_to > IR_GLOBAL)
-        text_format(ptx, ".ptr %s .align 16 ", space_suffix(parameter->points_to));
+        text_format(ptx, ".ptr %s .align 16 ", emit_space_suffix(parameter->points_to));
     text_format(ptx, IR_PARAMETER_NAME, kernel->name, index);
 }
 
@@ -42,8 +42,8 @@ void emit_signature(const struct ir_function *function, struct text *ptx)
 void emit_parameter(struct emitter *e, const struct ir_value *value)
 {
     emit_line(e, "ld.param.%s %s, [" IR_PARAMETER_NAME "]",
-              memory_suffix(e->function->parameters.items[value->index].type), operand_text(e, value),
-              e->function->name, value->index);
+              emit_memory_suffix(e->function->parameters.items[value->index].type),
+              emit_operand_text(e, value), e->function->name, value->index);
 }
 
 static const char *emit_prototype(struct emitter *e, const struct ir_value *call)
@@ -66,26 +66,26 @@ void emit_call(struct emitter *e, const struct ir_value *call)
     for (uint32_t i = 1; i < call->operand_count; i++) {
         const struct ir_value *argument = ir_operand(call, i);
         emit_line(e, ".param .b%u $argument%u", passed_bits(argument->type), i - 1);
-        emit_line(e, "st.param.%s [$argument%u], %s", memory_suffix(argument->type), i - 1,
-                  operand_text(e, argument));
+        emit_line(e, "st.param.%s [$argument%u], %s", emit_memory_suffix(argument->type), i - 1,
+                  emit_operand_text(e, argument));
     }
     if (call->type != IR_VOID)
         emit_line(e, ".param .b%u $result", passed_bits(call->type));
     const char *prototype = callee->op == IR_FUNCTION ? NULL : emit_prototype(e, call);
     text_format(&e->body, "\tcall%s %s%s, (", prototype ? "" : ".uni",
-                call->type != IR_VOID ? "($result), " : "", operand_text(e, callee));
+                call->type != IR_VOID ? "($result), " : "", emit_operand_text(e, callee));
     for (uint32_t i = 1; i < call->operand_count; i++)
         text_format(&e->body, "%s$argument%u", i > 1 ? ", " : "", i - 1);
     text_format(&e->body, ")%s%s;\n", prototype ? ", " : "", prototype ? prototype : "");
     if (call->type != IR_VOID)
-        emit_line(e, "ld.param.%s %s, [$result]", memory_suffix(call->type), operand_text(e, call));
+        emit_line(e, "ld.param.%s %s, [$result]", emit_memory_suffix(call->type), emit_operand_text(e, call));
     text_add(&e->body, "\t}\n");
 }
 
 void emit_return(struct emitter *e, const struct ir_value *value)
 {
     if (value->operand_count)
-        emit_line(e, "st.param.%s [func_retval0], %s", memory_suffix(ir_operand(value, 0)->type),
-                  operand_text(e, ir_operand(value, 0)));
+        emit_line(e, "st.param.%s [func_retval0], %s", emit_memory_suffix(ir_operand(value, 0)->type),
+                  emit_operand_text(e, ir_operand(value, 0)));
     emit_line(e, "ret");
 }

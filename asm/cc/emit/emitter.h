@@ -37,17 +37,18 @@ struct emitter {
 };
 
 /* legalise.c: puts in registers what the PTX cannot take as a constant or a predicate. */
-void legalise_function(struct ir_function *function);
+void emit_legalise(struct ir_function *function);
 
 /* registers.c */
 /* Lets each phi share a register with those of its inputs that are never live at the same time. */
-void assign_registers(struct emitter *e);
-struct register_class *class_of(const struct emitter *e, const struct ir_value *value);
-bool is_live_into(const struct emitter *e, const struct register_class *class, const struct ir_block *block);
-const char *register_name(struct emitter *e, struct register_class *class);
+void registers_assign(struct emitter *e);
+struct register_class *register_class_of(const struct emitter *e, const struct ir_value *value);
+bool register_is_live_into(const struct emitter *e, const struct register_class *class,
+                           const struct ir_block *block);
+const char *register_class_name(struct emitter *e, struct register_class *class);
 /* A register, a constant or a symbol. */
-const char *operand_text(struct emitter *e, const struct ir_value *value);
-void declare_registers(const struct emitter *e, struct text *ptx);
+const char *emit_operand_text(struct emitter *e, const struct ir_value *value);
+void registers_declare(const struct emitter *e, struct text *ptx);
 
 /* instructions.c */
 void emit_instruction(struct emitter *e, const struct ir_value *value);
@@ -55,9 +56,9 @@ void emit_instruction(struct emitter *e, const struct ir_value *value);
 void emit_line(struct emitter *e, const char *format, ...) PRINTF_LIKE(2);
 void emit_location(struct emitter *e, struct source_loc loc);
 /* The suffix for moving a value of the type between registers, and for moving it to or from memory. */
-const char *move_suffix(enum ir_type type);
-const char *memory_suffix(enum ir_type type);
-const char *space_suffix(enum ir_space space);
+const char *emit_move_suffix(enum ir_type type);
+const char *emit_memory_suffix(enum ir_type type);
+const char *emit_space_suffix(enum ir_space space);
 
 /* calls.c */
 void emit_signature(const struct ir_function *function, struct text *ptx);
@@ -72,7 +73,7 @@ void emit_blocks(struct emitter *e);
 void emit_function(struct module_emitter *module, struct ir_function *function, struct text *ptx);
 
 /* variables.c */
-const char *variable_name(struct arena *arena, const struct ir_variable *variable);
+const char *emit_variable_name(struct arena *arena, const struct ir_variable *variable);
 void emit_variable(const struct ir_variable *variable, struct text *ptx, struct diag *diag);
 /* In double quotes, with the escapes of docs/annotations.md. */
-void add_quoted(struct text *text, const char *string);
+void emit_quoted(struct text *text, const char *string);

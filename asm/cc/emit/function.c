@@ -32,16 +32,16 @@ static void emit_launch_bounds(const struct ir_function *kernel, struct text *pt
 static void annotate_function(const struct ir_function *function, struct text *ptx)
 {
     text_add(ptx, "\t//@ function ");
-    add_quoted(ptx, function->source_name ? function->source_name : function->name);
+    emit_quoted(ptx, function->source_name ? function->source_name : function->name);
     text_add(ptx, "\n");
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         const struct ir_parameter *parameter = &function->parameters.items[i];
         if (!parameter->kind || !parameter->c_type)
             continue;
         text_format(ptx, "\t//@ param " IR_PARAMETER_NAME " ", function->name, i);
-        add_quoted(ptx, parameter->name ? parameter->name : "");
+        emit_quoted(ptx, parameter->name ? parameter->name : "");
         text_add(ptx, " ");
-        add_quoted(ptx, parameter->c_type);
+        emit_quoted(ptx, parameter->c_type);
         text_format(ptx, " %s\n", parameter->kind);
     }
 }
@@ -66,11 +66,11 @@ void emit_function(struct module_emitter *module, struct ir_function *function, 
 {
     struct emitter e = {.module = module, .function = function};
     struct ir_loops loops;
-    legalise_function(function);
+    emit_legalise(function);
     ir_find_loops(function, &loops);
     FOR_EACH_BLOCK (block, function)
         lay_out(&e, block, NULL);
-    assign_registers(&e);
+    registers_assign(&e);
     emit_location(&e, function->loc);
     emit_blocks(&e);
 
@@ -80,7 +80,7 @@ void emit_function(struct module_emitter *module, struct ir_function *function, 
         emit_launch_bounds(function, ptx);
     text_add(ptx, "\n{\n");
     annotate_function(function, ptx);
-    declare_registers(&e, ptx);
+    registers_declare(&e, ptx);
     declare_slots(&e, ptx);
     text_format(ptx, "\n%s}\n", text_string(&e.body));
     ir_loops_free(&loops);

@@ -27,18 +27,18 @@ void emit_location(struct emitter *e, struct source_loc loc)
     e->loc = loc;
 }
 
-const char *memory_suffix(enum ir_type type)
+const char *emit_memory_suffix(enum ir_type type)
 {
     static const char *const suffixes[] = {"", "u8", "u8", "u16", "u32", "u64", "f32", "f64", "u64"};
     return suffixes[type];
 }
 
-const char *move_suffix(enum ir_type type)
+const char *emit_move_suffix(enum ir_type type)
 {
-    return type == IR_BOOL ? "pred" : memory_suffix(MAX(type, IR_I16));
+    return type == IR_BOOL ? "pred" : emit_memory_suffix(MAX(type, IR_I16));
 }
 
-const char *space_suffix(enum ir_space space)
+const char *emit_space_suffix(enum ir_space space)
 {
     static const char *const suffixes[] = {"", ".global", ".shared", ".const", ".local", ".param"};
     return suffixes[space];
@@ -57,10 +57,10 @@ static const char *suffix(struct emitter *e, char letter, enum ir_type type)
 static void emit_operands(struct emitter *e, const struct ir_value *value, uint32_t first, uint32_t end)
 {
     text_add(&e->body, " ");
-    text_add(&e->body, operand_text(e, value));
+    text_add(&e->body, emit_operand_text(e, value));
     for (uint32_t i = first; i < end; i++) {
         text_add(&e->body, ", ");
-        text_add(&e->body, operand_text(e, ir_operand(value, i)));
+        text_add(&e->body, emit_operand_text(e, ir_operand(value, i)));
     }
     text_add(&e->body, ";\n");
 }
@@ -135,8 +135,8 @@ static void emit_conversion(struct emitter *e, const struct ir_value *value)
     enum ir_type from = ir_operand(value, 0)->type,
                  to = op == IR_TRUNCATE ? MAX(value->type, IR_I16) : value->type;
     if (from == IR_BOOL) {
-        emit_line(e, "selp.%s %s, %d, 0, %s", move_suffix(to), operand_text(e, value), op == IR_SEXT ? -1 : 1,
-                  operand_text(e, ir_operand(value, 0)));
+        emit_line(e, "selp.%s %s, %d, 0, %s", emit_move_suffix(to), emit_operand_text(e, value),
+                  op == IR_SEXT ? -1 : 1, emit_operand_text(e, ir_operand(value, 0)));
         return;
     }
     char letter = op == IR_SEXT || op == IR_SIGNED_TO_FLOAT || op == IR_FLOAT_TO_SIGNED ? 's' : 'u';
@@ -152,7 +152,7 @@ static void emit_conversion(struct emitter *e, const struct ir_value *value)
 
 static const char *address_text(struct emitter *e, const struct ir_value *access)
 {
-    const char *base = operand_text(e, ir_operand(access, (unsigned)ir_address_operand(access)));
+    const char *base = emit_operand_text(e, ir_operand(access, (unsigned)ir_address_operand(access)));
     return access->displacement ? arena_format(&e->arena, "%s+%d", base, access->displacement) : base;
 }
 
@@ -162,8 +162,8 @@ static const char *result_text(struct emitter *e, const struct ir_value *source,
 {
     for (const struct ir_value *result = source->next; result->op == IR_RESULT; result = result->next)
         if (result->index == index)
-            return operand_text(e, result);
-    return register_name(e, &(struct register_class){.type = type});
+            return emit_operand_text(e, result);
+    return register_class_name(e, &(struct register_class){.type = type});
 }
 
 static void emit_access(struct emitter *e, const struct ir_value *access)
@@ -174,16 +174,16 @@ static void emit_access(struct emitter *e, const struct ir_value *access)
     struct text data = {0};
     for (uint32_t i = 0; i < width; i++) {
         text_add(&data, i ? ", " : width > 1 ? "{" : "");
-        text_add(&data, !is_load    ? operand_text(e, ir_operand(access, 1 + i))
+        text_add(&data, !is_load    ? emit_operand_text(e, ir_operand(access, 1 + i))
                         : width > 1 ? result_text(e, access, i, type)
-                                    : operand_text(e, access));
+                                    : emit_operand_text(e, access));
     }
     text_add(&data, width > 1 ? "}" : "");
     bool is_volatile = access->flags & IR_VOLATILE && access->space <= IR_SHARED;
     if (access->flags & IR_COPIED && is_load)
         text_add(&e->body, "\t//@ copy\n");
     text_format(&e->body, "\t%s%s%s%s%s.%s ", is_load ? "ld" : "st", is_volatile ? ".volatile" : "",
-                space_suffix(access->space),
+                emit_space_suffix(access->space),
                 access->flags & IR_READ_ONLY && access->space == IR_GLOBAL ? ".nc" : "",
                 width == 4   ? ".v4"
                 : width == 2 ? ".v2"
@@ -201,13 +201,13 @@ static const char *asm_operand_text(struct emitter *e, const struct ir_value *va
 {
     const struct ir_assembly *assembly = value->assembly;
     if (number < assembly->result_count)
-        return assembly->result_count == 1 ? operand_text(e, value)
+        return assembly->result_count == 1 ? emit_operand_text(e, value)
                                            : result_text(e, value, number, assembly->result_types[number]);
     uint32_t input = number - assembly->result_count;
     if (input < 32 && assembly->constant_inputs >> input & 1 && ir_operand(value, input)->op != IR_NUMBER)
         diag_error(e->module->diag, value->loc, "the asm operand for the constraint 'n' is not a constant");
     return (int)input == assembly->address_input ? address_text(e, value)
-                                                 : operand_text(e, ir_operand(value, input));
+                                                 : emit_operand_text(e, ir_operand(value, input));
 }
 
 /* A state space follows the mnemonic and the modifiers that order memory. */
@@ -234,7 +234,7 @@ static void emit_asm(struct emitter *e, const struct ir_value *value)
     text_add(&e->body, "\t");
     for (const char *at = assembly->text; *at;) {
         if (at == space_at)
-            text_add(&e->body, space_suffix(value->space));
+            text_add(&e->body, emit_space_suffix(value->space));
         if (at[0] == '%' && isdigit((unsigned char)at[1])) {
             char *end;
             text_add(&e->body, operands[strtoul(at + 1, &end, 10)]);
@@ -257,26 +257,26 @@ void emit_instruction(struct emitter *e, const struct ir_value *value)
         emit_parameter(e, value);
         break;
     case IR_SPECIAL:
-        emit_line(e, "mov.u32 %s, %%%s", operand_text(e, value), value->text);
+        emit_line(e, "mov.u32 %s, %%%s", emit_operand_text(e, value), value->text);
         break;
     case IR_ADDRESS:
     case IR_MOVE:
-        text_format(&e->body, "\tmov.%s", move_suffix(value->type));
+        text_format(&e->body, "\tmov.%s", emit_move_suffix(value->type));
         emit_operands(e, value, 0, 1);
         break;
     case IR_TO_GENERIC:
     case IR_FROM_GENERIC:
         text_format(&e->body, "\tcvta%s%s.u64", value->op == IR_FROM_GENERIC ? ".to" : "",
-                    space_suffix(value->space));
+                    emit_space_suffix(value->space));
         emit_operands(e, value, 0, 1);
         break;
     case IR_COMPARE:
         emit_comparison(e, value);
         break;
     case IR_SELECT:
-        emit_line(e, "selp.%s %s, %s, %s, %s", move_suffix(value->type), operand_text(e, value),
-                  operand_text(e, ir_operand(value, 1)), operand_text(e, ir_operand(value, 2)),
-                  operand_text(e, ir_operand(value, 0)));
+        emit_line(e, "selp.%s %s, %s, %s, %s", emit_move_suffix(value->type), emit_operand_text(e, value),
+                  emit_operand_text(e, ir_operand(value, 1)), emit_operand_text(e, ir_operand(value, 2)),
+                  emit_operand_text(e, ir_operand(value, 0)));
         break;
     case IR_LOAD:
     case IR_STORE:

@@ -53,7 +53,7 @@ static void find_asm_constants(struct ir_value *value)
             value->operands[i] = ir_operand(ir_operand(value, i), 0);
 }
 
-void legalise_function(struct ir_function *function)
+void emit_legalise(struct ir_function *function)
 {
     FOR_EACH_VALUE (value, function) {
         if (value->op == IR_PARAMETER || value->op == IR_CALL || value->op == IR_RETURN)

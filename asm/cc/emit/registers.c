@@ -141,11 +141,11 @@ static void merge_on_edges(struct emitter *e, uint32_t loop_depth)
                 const struct ir_loop *loop = ir_block_of_use(phi, i)->loop;
                 bool is_exit = loop && !ir_loop_contains(loop, *block);
                 if (ir_operand(phi, i)->block && (loop ? loop->depth - is_exit : 0) == loop_depth)
-                    try_to_merge(e, class_of(e, phi), class_of(e, ir_operand(phi, i)));
+                    try_to_merge(e, register_class_of(e, phi), register_class_of(e, ir_operand(phi, i)));
             }
 }
 
-void assign_registers(struct emitter *e)
+void registers_assign(struct emitter *e)
 {
     struct ir_function *function = e->function;
     struct liveness l = {e, ARENA_ARRAY(&e->arena, struct value_facts, function->value_count),
@@ -165,7 +165,7 @@ void assign_registers(struct emitter *e)
         merge_on_edges(e, depth);
 }
 
-struct register_class *class_of(const struct emitter *e, const struct ir_value *value)
+struct register_class *register_class_of(const struct emitter *e, const struct ir_value *value)
 {
     struct register_class *class = &e->classes[value->id];
     while (class->merged_into)
@@ -173,7 +173,8 @@ struct register_class *class_of(const struct emitter *e, const struct ir_value *
     return class;
 }
 
-bool is_live_into(const struct emitter *e, const struct register_class *class, const struct ir_block *block)
+bool register_is_live_into(const struct emitter *e, const struct register_class *class,
+                           const struct ir_block *block)
 {
     uint32_t start = e->block_spans[block->index].start;
     return overlaps(class, (struct live_range){start, start + 1});
@@ -187,7 +188,7 @@ static const struct {
 };
 
 /* Bytes live in 16-bit registers, whose upper half is then unspecified. */
-const char *register_name(struct emitter *e, struct register_class *class)
+const char *register_class_name(struct emitter *e, struct register_class *class)
 {
     enum ir_type kind = class->type == IR_I8 ? IR_I16 : class->type == IR_PTR ? IR_I64 : class->type;
     if (!class->name)
@@ -196,14 +197,14 @@ const char *register_name(struct emitter *e, struct register_class *class)
     return class->name;
 }
 
-const char *operand_text(struct emitter *e, const struct ir_value *value)
+const char *emit_operand_text(struct emitter *e, const struct ir_value *value)
 {
     if (value->block)
-        return register_name(e, class_of(e, value));
+        return register_class_name(e, register_class_of(e, value));
     if (value->op == IR_FUNCTION)
         return value->function->name;
     if (value->op == IR_VARIABLE)
-        return variable_name(&e->arena, value->variable);
+        return emit_variable_name(&e->arena, value->variable);
     if (value->type == IR_F32)
         return arena_format(&e->arena, "0f%08" PRIX64, value->bits);
     if (value->type == IR_F64)
@@ -213,7 +214,7 @@ const char *operand_text(struct emitter *e, const struct ir_value *value)
     return arena_format(&e->arena, "%" PRId64, ir_signed_value(value));
 }
 
-void declare_registers(const struct emitter *e, struct text *ptx)
+void registers_declare(const struct emitter *e, struct text *ptx)
 {
     for (size_t kind = 0; kind < COUNT_OF(register_kinds); kind++)
         if (register_kinds[kind].prefix && e->register_counts[kind])

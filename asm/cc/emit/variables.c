@@ -6,7 +6,7 @@
 
 enum { ADDRESS_BYTES = 8 };
 
-void add_quoted(struct text *text, const char *string)
+void emit_quoted(struct text *text, const char *string)
 {
     text_add(text, "\"");
     for (const char *at = string; *at; at++) {
@@ -17,7 +17,7 @@ void add_quoted(struct text *text, const char *string)
     text_add(text, "\"");
 }
 
-const char *variable_name(struct arena *arena, const struct ir_variable *variable)
+const char *emit_variable_name(struct arena *arena, const struct ir_variable *variable)
 {
     return variable->name ? variable->name : arena_format(arena, "__local%u", variable->index);
 }
@@ -71,7 +71,7 @@ static void emit_words(const struct ir_variable *variable, struct text *ptx, str
 static void annotate_variable(const struct ir_description *description, const char *name, struct text *ptx)
 {
     text_format(ptx, "//@ variable %s ", name);
-    add_quoted(ptx, description->name);
+    emit_quoted(ptx, description->name);
     text_format(ptx, " %s %u", description->kind, description->element_bytes);
     for (uint32_t i = 0; i < description->dimension_count; i++)
         text_format(ptx, " %" PRIu64, description->dimensions[i]);
@@ -81,14 +81,15 @@ static void annotate_variable(const struct ir_description *description, const ch
 void emit_variable(const struct ir_variable *variable, struct text *ptx, struct diag *diag)
 {
     struct arena arena = {0};
-    const char *name = variable_name(&arena, variable), *indent = variable->space == IR_LOCAL ? "\t" : "";
+    const char *name = emit_variable_name(&arena, variable),
+               *indent = variable->space == IR_LOCAL ? "\t" : "";
     bool is_visible =
         !variable->is_internal && (variable->space == IR_GLOBAL || variable->space == IR_CONSTANT);
     text_format(ptx, "%s%s%s%s", indent,
                 variable->is_dynamic ? ".extern "
                 : is_visible         ? ".visible "
                                      : "",
-                space_suffix(variable->space), variable->is_managed ? " .attribute(.managed)" : "");
+                emit_space_suffix(variable->space), variable->is_managed ? " .attribute(.managed)" : "");
     if (variable->is_dynamic) {
         text_format(ptx, " .align %u .b8 %s[]", MAX(variable->align, 16), name);
     } else if (variable->relocations.count) {

@@ -38,6 +38,7 @@ built_in_headers = files(
   'math/gamma.h',
   'math/hyperbolic.h',
   'math/parts.h',
+  'math/polynomials.h',
   'math/roots.h',
   'math/trigonometric.h',
   'opencl/atomics.h',

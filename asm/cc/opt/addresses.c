@@ -20,7 +20,7 @@ static bool keeps_terms_apart(const struct ir_value *value, enum wrapping wrappi
 {
     if (wrapping == MAY_WRAP || (wrapping == NO_SIGNED_WRAP && value->flags & IR_NO_WRAP))
         return true;
-    return value->op != IR_SUB && largest_value(value) < INT32_MAX;
+    return value->op != IR_SUB && bounds_largest(value) < INT32_MAX;
 }
 
 static struct ir_value *strip(struct splitter *s, struct ir_value *value, enum wrapping wrapping, int depth,
@@ -76,7 +76,7 @@ static struct ir_value *strip(struct splitter *s, struct ir_value *value, enum w
     return value;
 }
 
-void split_addresses(struct ir_function *function)
+void opt_split_addresses(struct ir_function *function)
 {
     struct pointers pointers;
     ir_analyse_flow(function);

@@ -101,12 +101,12 @@ static uint64_t largest(const struct ir_value *value, int depth)
     return largest_of_two(value, largest(ir_operand(value, 0), depth), largest(ir_operand(value, 1), depth));
 }
 
-uint64_t largest_value(const struct ir_value *value)
+uint64_t bounds_largest(const struct ir_value *value)
 {
     return largest(value, DEEPEST_LOOK);
 }
 
-bool is_non_negative(const struct ir_value *value)
+bool bounds_non_negative(const struct ir_value *value)
 {
-    return largest_value(value) <= ir_type_mask(value->type) / 2;
+    return bounds_largest(value) <= ir_type_mask(value->type) / 2;
 }

@@ -1,7 +1,7 @@
 /* Dead code: whatever no effect depends on, cycles of phis included. The survivors get dense ids. */
 #include "asm/cc/opt/passes.h"
 
-void remove_dead_code(struct ir_function *function)
+void opt_remove_dead_code(struct ir_function *function)
 {
     LIST(struct ir_value *) work = {0};
     FOR_EACH_VALUE (value, function) {

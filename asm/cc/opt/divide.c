@@ -23,7 +23,8 @@ static struct ir_value *unsigned_quotient(struct ir_builder *b, struct ir_value 
     unsigned bits = ir_type_bits(x->type), extra;
     if (ir_signed_value(divisor) < 0)
         return ir_convert(b, ir_compare(b, IR_UGE, x, divisor), false, x->type, false);
-    unsigned __int128 multiplier = find_multiplier(divisor->bits, bits, bits - is_non_negative(x), &extra);
+    unsigned __int128 multiplier =
+        find_multiplier(divisor->bits, bits, bits - bounds_non_negative(x), &extra);
     struct ir_value *high = ir_binary(b, IR_UMUL_HIGH, x, ir_int(b, x->type, (int64_t)multiplier), 0);
     if (!(multiplier >> bits))
         return shift(b, IR_LSHR, high, extra);
@@ -64,7 +65,7 @@ static void expand(struct ir_value *value)
     ir_replace(value, result);
 }
 
-void expand_divisions(struct ir_function *function)
+void opt_expand_divisions(struct ir_function *function)
 {
     FOR_EACH_VALUE (value, function)
         if (value->op >= IR_SDIV && value->op <= IR_UREM && ir_operand(value, 1)->op == IR_NUMBER)

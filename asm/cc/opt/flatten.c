@@ -111,7 +111,7 @@ static bool join_tests(struct ir_block *block, struct ir_block *second)
     return true;
 }
 
-bool flatten_branches(struct ir_function *function)
+bool opt_flatten_branches(struct ir_function *function)
 {
     bool changed = false;
     FOR_EACH_BLOCK (block, function)

@@ -75,7 +75,7 @@ static struct ir_value *fold_divide(struct ir_builder *b, enum ir_op op, struct 
     if (ir_is_number(y, 1))
         return is_quotient ? x : ir_int(b, x->type, 0);
     if (op == IR_SDIV || op == IR_SREM) {
-        if (is_non_negative(y) && is_non_negative(x))
+        if (bounds_non_negative(y) && bounds_non_negative(x))
             return ir_binary(b, is_quotient ? IR_UDIV : IR_UREM, x, y, 0);
         return NULL;
     }
@@ -98,16 +98,16 @@ static struct ir_value *fold_shift(struct ir_builder *b, struct ir_value *value,
         return with_number(b, IR_MUL, x, 1ULL << y->bits, 0);
     if (is_op_with_number(x, value->op) && ir_operand(x, 1)->bits + y->bits < bits)
         return with_number(b, value->op, ir_operand(x, 0), ir_operand(x, 1)->bits + y->bits, 0);
-    uint64_t largest = largest_value(x);
+    uint64_t largest = bounds_largest(x);
     if (!(largest >> y->bits))
         return ir_int(b, x->type, 0);
     if (value->op == IR_ASHR)
         return largest >> (bits - 1) ? NULL : ir_binary(b, IR_LSHR, x, y, 0);
     /* Taking apart what was just packed. */
-    if (x->op == IR_OR && !(largest_value(ir_operand(x, 0)) >> y->bits))
+    if (x->op == IR_OR && !(bounds_largest(ir_operand(x, 0)) >> y->bits))
         return ir_binary(b, IR_LSHR, ir_operand(x, 1), y, 0);
     if (is_op_with_number(x, IR_MUL) && ir_operand(x, 1)->bits == 1ULL << y->bits &&
-        largest_value(ir_operand(x, 0)) <= ir_type_mask(x->type) >> y->bits)
+        bounds_largest(ir_operand(x, 0)) <= ir_type_mask(x->type) >> y->bits)
         return ir_operand(x, 0);
     return NULL;
 }
@@ -130,7 +130,7 @@ static struct ir_value *fold_bitwise(struct ir_builder *b, struct ir_value *valu
     if (op == IR_XOR && x->op == IR_COMPARE)
         return ir_compare(b, ir_inverse_condition(x->condition, ir_operand(x, 0)->type), ir_operand(x, 0),
                           ir_operand(x, 1));
-    if (op == IR_AND && is_power_of_two(y->bits + 1) && largest_value(x) <= y->bits)
+    if (op == IR_AND && is_power_of_two(y->bits + 1) && bounds_largest(x) <= y->bits)
         return x;
     return join_numbers(b, value);
 }

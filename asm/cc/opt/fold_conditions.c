@@ -31,7 +31,7 @@ static struct ir_value *fold_two_way(struct ir_builder *b, struct ir_value *valu
 static struct ir_value *fold_by_bounds(struct ir_builder *b, struct ir_value *value, struct ir_value *x,
                                        struct ir_value *y)
 {
-    uint64_t largest = largest_value(x);
+    uint64_t largest = bounds_largest(x);
     if (value->condition == IR_EQ || value->condition == IR_NE)
         return y->bits > largest ? ir_int(b, IR_BOOL, value->condition == IR_NE) : NULL;
     if (value->condition < IR_ULT && largest > ir_type_mask(x->type) / 2)

@@ -44,7 +44,7 @@ static struct ir_value *fold_extension(struct ir_builder *b, struct ir_value *va
     struct ir_value *whole = ir_operand(x, 0);
     if (value->op == IR_ZEXT)
         return ir_binary(b, IR_AND, whole, ir_int(b, value->type, (int64_t)ir_type_mask(x->type)), 0);
-    return largest_value(whole) <= ir_type_mask(x->type) / 2 ? whole : NULL;
+    return bounds_largest(whole) <= ir_type_mask(x->type) / 2 ? whole : NULL;
 }
 
 static struct ir_value *fold_constant_load(struct ir_builder *b, struct ir_value *load)

@@ -24,7 +24,7 @@ static bool has_invariant_operands(const struct ir_loop *loop, const struct ir_v
 static bool is_read_elsewhere(const struct hoister *h, const struct ir_value *store)
 {
     FOR_EACH_VALUE (value, h->loop)
-        if (may_read(&h->pointers, value, store))
+        if (access_may_read(&h->pointers, value, store))
             return true;
     return false;
 }
@@ -37,7 +37,7 @@ static bool comes_before(const struct ir_value *a, const struct ir_value *b)
 static bool carry_in_register(struct hoister *h, struct ir_value *load, struct ir_value *store)
 {
     const struct ir_loop *loop = h->loop;
-    if (store->op != IR_STORE || store->flags & IR_VOLATILE || !same_location(load, store) ||
+    if (store->op != IR_STORE || store->flags & IR_VOLATILE || !access_same_location(load, store) ||
         ir_operand(store, 1)->type != load->type || store->block->loop != loop || load->block->loop != loop ||
         !ir_dominates(store->block, loop->latch) || !comes_before(load, store))
         return false;
@@ -56,7 +56,7 @@ static struct ir_value *only_writer(const struct hoister *h, struct ir_value *ac
 {
     struct ir_value *found = NULL;
     LIST_FOR_EACH (writer, &h->writers)
-        if (*writer != access && may_write(&h->pointers, *writer, access)) {
+        if (*writer != access && access_may_write(&h->pointers, *writer, access)) {
             if (found)
                 return access;
             found = *writer;
@@ -119,20 +119,20 @@ static void survey(struct hoister *h, const struct ir_loop *loop)
         if (ir_exit_from(loop, block))
             certain = ir_common_dominator(certain, block);
         FOR_EACH_INSTRUCTION (value, block)
-            if (is_writer(value))
+            if (access_is_writer(value))
                 LIST_PUSH(&h->writers, value);
     }
     h->last_certain = certain;
 }
 
-bool hoist_invariants(struct ir_function *function, bool accesses)
+bool opt_hoist_invariants(struct ir_function *function, bool accesses)
 {
     struct ir_loops loops;
     struct hoister h = {0};
     bool changed = false;
-    find_simple_loops(function, &loops);
+    loops_find_simple(function, &loops);
     /* Ids then tell the order within a block. */
-    remove_dead_code(function);
+    opt_remove_dead_code(function);
     pointers_analyse(&h.pointers, function);
     bool *sinks = alloc_zeroed(function->value_count, sizeof(bool));
     LIST_FOR_EACH (loop, &loops.list) {
@@ -140,7 +140,7 @@ bool hoist_invariants(struct ir_function *function, bool accesses)
         bool moves_accesses = accesses && h.writers.count <= MOST_WRITERS;
         FOR_EACH_VALUE (value, *loop)
             changed |= hoist(&h, value, moves_accesses);
-        if (moves_accesses && exits_only_at_latch(*loop))
+        if (moves_accesses && loop_exits_only_at_latch(*loop))
             find_stores_to_sink(&h, sinks);
     }
     changed |= sink_stores(function, sinks);

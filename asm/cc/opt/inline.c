@@ -106,7 +106,7 @@ static void inline_blocks(struct inliner *in)
     finish_call(in->call, continue_at(in, rest));
 }
 
-void inline_call(struct ir_value *call)
+void opt_inline_call(struct ir_value *call)
 {
     struct ir_function *callee = ir_operand(call, 0)->function;
     struct inliner in = {

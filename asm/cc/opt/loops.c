@@ -12,7 +12,7 @@ static void gather_header_edges(const struct ir_loop *loop, bool from_inside)
     LIST_FREE(&sources);
 }
 
-void find_simple_loops(struct ir_function *function, struct ir_loops *loops)
+void loops_find_simple(struct ir_function *function, struct ir_loops *loops)
 {
     ir_find_loops(function, loops);
     uint32_t block_count = function->blocks.count;
@@ -42,7 +42,7 @@ static struct ir_value *spill(struct ir_value *value)
     return slot;
 }
 
-void isolate_regions(struct ir_function *function, struct ir_loop *const *regions)
+void loops_isolate_regions(struct ir_function *function, struct ir_loop *const *regions)
 {
     struct ir_value **slots = alloc_zeroed(function->value_count, sizeof(struct ir_value *));
     FOR_EACH_VALUE (user, function)
@@ -60,18 +60,18 @@ void isolate_regions(struct ir_function *function, struct ir_loop *const *region
     free(slots);
 }
 
-void isolate_taken_loops(struct ir_function *function, const struct ir_loops *loops)
+void loops_isolate_taken(struct ir_function *function, const struct ir_loops *loops)
 {
     struct ir_loop **regions = alloc_zeroed(function->blocks.count, sizeof(struct ir_loop *));
     LIST_FOR_EACH (loop, &loops->list)
         if ((*loop)->is_taken)
             FOR_EACH_BLOCK (block, *loop)
                 regions[block->index] = *loop;
-    isolate_regions(function, regions);
+    loops_isolate_regions(function, regions);
     free(regions);
 }
 
-bool has_convergent_code(const struct ir_block *block)
+bool loop_block_is_convergent(const struct ir_block *block)
 {
     FOR_EACH_INSTRUCTION (value, block)
         if (ir_is_convergent(value))
@@ -99,7 +99,7 @@ static bool is_free(const struct ir_value *value)
     }
 }
 
-uint32_t block_cost(const struct ir_block *block)
+uint32_t loop_block_cost(const struct ir_block *block)
 {
     uint32_t cost = 0;
     FOR_EACH_INSTRUCTION (value, block)
@@ -107,7 +107,7 @@ uint32_t block_cost(const struct ir_block *block)
     return cost;
 }
 
-bool exits_only_at_latch(const struct ir_loop *loop)
+bool loop_exits_only_at_latch(const struct ir_loop *loop)
 {
     FOR_EACH_BLOCK (block, loop)
         if ((ir_exit_from(loop, block) != NULL) != (block == loop->latch))

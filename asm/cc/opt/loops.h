@@ -5,17 +5,17 @@
 #include "asm/cc/ir/flow.h"
 
 /* Like ir_find_loops(), but first gives every loop a preheader and one latch. */
-void find_simple_loops(struct ir_function *function, struct ir_loops *loops);
+void loops_find_simple(struct ir_function *function, struct ir_loops *loops);
 /* Sends through a stack slot each value that is used outside its region, so that regions can be copied;
  * promotion restores SSA form afterwards. `regions` is by block index, NULL for a block in none. A phi just
  * outside a region may go on using the region's values. */
-void isolate_regions(struct ir_function *function, struct ir_loop *const *regions);
+void loops_isolate_regions(struct ir_function *function, struct ir_loop *const *regions);
 /* The same, for the loops that are taken. None of them may contain another. */
-void isolate_taken_loops(struct ir_function *function, const struct ir_loops *loops);
-bool has_convergent_code(const struct ir_block *block);
+void loops_isolate_taken(struct ir_function *function, const struct ir_loops *loops);
+bool loop_block_is_convergent(const struct ir_block *block);
 /* Roughly the instructions that the block will become, addressing left aside. */
-uint32_t block_cost(const struct ir_block *block);
-bool exits_only_at_latch(const struct ir_loop *loop);
+uint32_t loop_block_cost(const struct ir_block *block);
+bool loop_exits_only_at_latch(const struct ir_loop *loop);
 
 /* A loop that goes on while `next`, which is `phi` + `step`, compares with `bound` by `condition`. */
 struct counted_loop {
@@ -24,10 +24,10 @@ struct counted_loop {
     bool is_guarded; /* the same test holds for `start` */
 };
 
-/* Succeeds only if the latch's test allows emit_trip_count(). */
-bool find_counter(const struct ir_loop *loop, struct counted_loop *counted);
+/* Succeeds only if the latch's test allows loop_emit_trip_count(). */
+bool loop_find_counter(const struct ir_loop *loop, struct counted_loop *counted);
 /* How often the latch is reached, unless the loop is left elsewhere. */
-struct ir_value *emit_trip_count(struct ir_builder *b, const struct counted_loop *counted);
+struct ir_value *loop_emit_trip_count(struct ir_builder *b, const struct counted_loop *counted);
 /* Runs a test that depends on constants alone. Returns how often `exiting` is reached, or 0 if that is
  * unknown or above `most`. */
-uint32_t simulate_trips(const struct ir_loop *loop, const struct ir_block *exiting, uint32_t most);
+uint32_t loop_simulate_trips(const struct ir_loop *loop, const struct ir_block *exiting, uint32_t most);

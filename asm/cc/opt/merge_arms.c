@@ -83,7 +83,7 @@ static bool sink_common_store(struct ir_block *block)
     return true;
 }
 
-bool merge_arms(struct ir_function *function)
+bool opt_merge_arms(struct ir_function *function)
 {
     bool changed = false;
     for (uint32_t i = function->blocks.count; i-- > 0;) {

@@ -42,7 +42,7 @@ static void note_use(struct copy *copy, const struct ir_value *user, uint32_t op
     }
 }
 
-void forward_parameters(struct ir_function *function)
+void opt_forward_parameters(struct ir_function *function)
 {
     if (!function->is_kernel || !function->slots.count)
         return;

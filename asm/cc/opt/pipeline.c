@@ -69,7 +69,7 @@ static bool inline_calls(struct optimiser *optimiser, struct ir_function *functi
     while (calls.count) {
         struct ir_value *call = LIST_POP(&calls);
         if (should_inline(optimiser, call)) {
-            inline_call(call);
+            opt_inline_call(call);
             changed = true;
         }
     }
@@ -81,29 +81,29 @@ static void clean_up(struct ir_function *function)
 {
     bool changed = true;
     for (int round = 0; changed && round < MOST_ROUNDS; round++) {
-        promote_slots(function, false);
-        changed = simplify_values(function, true);
-        remove_dead_code(function);
-        changed = simplify_flow(function) | (changed && function->slots.count);
-        changed |= flatten_branches(function);
+        opt_promote_slots(function, false);
+        changed = opt_simplify_values(function, true);
+        opt_remove_dead_code(function);
+        changed = opt_simplify_flow(function) | (changed && function->slots.count);
+        changed |= opt_flatten_branches(function);
     }
 }
 
 static void clean_up_as_written(struct ir_function *function)
 {
     for (bool changed = true; changed;) {
-        changed = promote_slots(function, true);
-        simplify_values(function, false);
-        remove_dead_code(function);
+        changed = opt_promote_slots(function, true);
+        opt_simplify_values(function, false);
+        opt_remove_dead_code(function);
     }
-    simplify_flow(function);
+    opt_simplify_flow(function);
 }
 
 static void simplify_loops(struct ir_function *function)
 {
-    if (rotate_loops(function))
+    if (opt_rotate_loops(function))
         clean_up(function);
-    for (int round = 0; round < MOST_ROUNDS && unroll_fully(function); round++)
+    for (int round = 0; round < MOST_ROUNDS && opt_unroll_fully(function); round++)
         clean_up(function);
 }
 
@@ -113,7 +113,7 @@ void optimiser_prepare_function(struct optimiser *optimiser, struct ir_function 
     if (state->stage != UNSEEN || !function->blocks.count)
         return;
     state->stage = IN_PROGRESS;
-    join_returns(function);
+    opt_join_returns(function);
     inline_calls(optimiser, function);
     if (is_optimised(optimiser, function)) {
         clean_up(function);
@@ -130,21 +130,21 @@ void optimiser_prepare_function(struct optimiser *optimiser, struct ir_function 
 
 static void optimise_memory(struct ir_function *function)
 {
-    split_addresses(function);
-    simplify_values(function, true);
-    remove_dead_code(function);
-    for (int round = 0; round < MOST_ROUNDS && (remove_redundant_accesses(function) | merge_arms(function));
-         round++)
+    opt_split_addresses(function);
+    opt_simplify_values(function, true);
+    opt_remove_dead_code(function);
+    for (int round = 0;
+         round < MOST_ROUNDS && (opt_remove_redundant_accesses(function) | opt_merge_arms(function)); round++)
         clean_up(function);
 }
 
 static void optimise_loops(struct ir_function *function)
 {
-    if (hoist_invariants(function, true))
+    if (opt_hoist_invariants(function, true))
         clean_up(function);
-    reduce_strength(function);
-    remove_dead_code(function);
-    if (unroll_partly(function)) {
+    opt_reduce_strength(function);
+    opt_remove_dead_code(function);
+    if (opt_unroll_partly(function)) {
         clean_up(function);
         optimise_memory(function);
     }
@@ -153,22 +153,22 @@ static void optimise_loops(struct ir_function *function)
 void optimiser_finish_function(struct optimiser *optimiser, struct ir_function *function)
 {
     bool optimise = is_optimised(optimiser, function);
-    forward_parameters(function);
+    opt_forward_parameters(function);
     if (optimise) {
         if (function->is_kernel)
-            mark_read_only_loads(function);
+            opt_mark_read_only_loads(function);
         optimise_memory(function);
         optimise_loops(function);
     }
-    vectorise_accesses(function);
-    infer_spaces(function);
-    expand_divisions(function);
-    simplify_values(function, optimise);
-    if (optimise && hoist_invariants(function, false))
-        simplify_values(function, true);
-    remove_dead_code(function);
-    select_instructions(function);
-    remove_dead_code(function);
+    opt_vectorise_accesses(function);
+    opt_infer_spaces(function);
+    opt_expand_divisions(function);
+    opt_simplify_values(function, optimise);
+    if (optimise && opt_hoist_invariants(function, false))
+        opt_simplify_values(function, true);
+    opt_remove_dead_code(function);
+    opt_select_instructions(function);
+    opt_remove_dead_code(function);
     if (optimise)
-        sink_values(function);
+        opt_sink_values(function);
 }

@@ -91,7 +91,7 @@ static bool may_share_memory(const struct pointers *pointers, struct pointer_ori
     return !is_exclusive(pointers, a.root) && !is_exclusive(pointers, b.root);
 }
 
-bool may_overlap(const struct pointers *pointers, const struct ir_value *a, const struct ir_value *b)
+bool access_may_overlap(const struct pointers *pointers, const struct ir_value *a, const struct ir_value *b)
 {
     int64_t at_a, at_b;
     const struct ir_value *base_a = ir_split_address(ir_operand(a, 0), &at_a);
@@ -102,7 +102,7 @@ bool may_overlap(const struct pointers *pointers, const struct ir_value *a, cons
     return may_share_memory(pointers, pointer_origin(pointers, base_a), pointer_origin(pointers, base_b));
 }
 
-bool is_writer(const struct ir_value *instruction)
+bool access_is_writer(const struct ir_value *instruction)
 {
     if (instruction->op == IR_ASM)
         return instruction->assembly->touches_memory;
@@ -125,29 +125,29 @@ static bool may_reach(const struct pointers *pointers, const struct ir_value *in
     return space == IR_GENERIC || space == IR_LOCAL;
 }
 
-bool may_write(const struct pointers *pointers, const struct ir_value *instruction,
-               const struct ir_value *access)
+bool access_may_write(const struct pointers *pointers, const struct ir_value *instruction,
+                      const struct ir_value *access)
 {
-    if (!is_writer(instruction) || access->flags & IR_READ_ONLY)
+    if (!access_is_writer(instruction) || access->flags & IR_READ_ONLY)
         return false;
-    return instruction->op == IR_STORE ? may_overlap(pointers, instruction, access)
+    return instruction->op == IR_STORE ? access_may_overlap(pointers, instruction, access)
                                        : may_reach(pointers, instruction, access);
 }
 
-bool may_read(const struct pointers *pointers, const struct ir_value *instruction,
-              const struct ir_value *store)
+bool access_may_read(const struct pointers *pointers, const struct ir_value *instruction,
+                     const struct ir_value *store)
 {
     if (instruction->flags & IR_VOLATILE)
         return true;
     if (instruction->op == IR_LOAD)
-        return !(instruction->flags & IR_READ_ONLY) && may_overlap(pointers, instruction, store);
+        return !(instruction->flags & IR_READ_ONLY) && access_may_overlap(pointers, instruction, store);
     if (instruction->op == IR_ASM && !instruction->assembly->is_volatile)
         return instruction->assembly->reads_memory;
     return (instruction->op == IR_CALL || instruction->op == IR_ASM) &&
            may_reach(pointers, instruction, store);
 }
 
-bool same_location(const struct ir_value *a, const struct ir_value *b)
+bool access_same_location(const struct ir_value *a, const struct ir_value *b)
 {
     int64_t at_a, at_b;
     return ir_split_address(ir_operand(a, 0), &at_a) == ir_split_address(ir_operand(b, 0), &at_b) &&

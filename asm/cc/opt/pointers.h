@@ -21,14 +21,14 @@ void pointers_free(struct pointers *pointers);
 struct pointer_origin pointer_origin(const struct pointers *pointers, const struct ir_value *pointer);
 
 /* Whether two loads or stores can overlap, if each of their operands has one value for both. */
-bool may_overlap(const struct pointers *pointers, const struct ir_value *a, const struct ir_value *b);
+bool access_may_overlap(const struct pointers *pointers, const struct ir_value *a, const struct ir_value *b);
 /* Whether the instruction can change what a load or store `access` touches, or make other threads' changes
  * visible. */
-bool may_write(const struct pointers *pointers, const struct ir_value *instruction,
-               const struct ir_value *access);
+bool access_may_write(const struct pointers *pointers, const struct ir_value *instruction,
+                      const struct ir_value *access);
 /* Whether it can read what `store` writes, or let other threads read it. */
-bool may_read(const struct pointers *pointers, const struct ir_value *instruction,
-              const struct ir_value *store);
-/* Whether it is a store, or anything else for which may_write() can be true. */
-bool is_writer(const struct ir_value *instruction);
-bool same_location(const struct ir_value *a, const struct ir_value *b);
+bool access_may_read(const struct pointers *pointers, const struct ir_value *instruction,
+                     const struct ir_value *store);
+/* Whether it is a store, or anything else for which access_may_write() can be true. */
+bool access_is_writer(const struct ir_value *instruction);
+bool access_same_location(const struct ir_value *a, const struct ir_value *b);

@@ -289,7 +289,7 @@ static bool promote_once(struct ir_function *function, bool keep_assignments)
     return changed;
 }
 
-bool promote_slots(struct ir_function *function, bool keep_assignments)
+bool opt_promote_slots(struct ir_function *function, bool keep_assignments)
 {
     if (!function->slots.count)
         return false;

@@ -9,12 +9,12 @@ struct parameter_use {
 
 static bool writes_through(const struct ir_value *user, uint32_t operand)
 {
-    return is_writer(user) && (user->op != IR_STORE || operand == 0);
+    return access_is_writer(user) && (user->op != IR_STORE || operand == 0);
 }
 
 static bool writes_anywhere(const struct pointers *pointers, const struct ir_value *value)
 {
-    if (!is_writer(value))
+    if (!access_is_writer(value))
         return false;
     int address = ir_address_operand(value);
     if (address < 0)
@@ -30,7 +30,7 @@ static const struct ir_value *parameter_behind(const struct pointers *pointers,
     return origin.space == IR_GLOBAL && origin.root && origin.root->op == IR_PARAMETER ? origin.root : NULL;
 }
 
-void mark_read_only_loads(struct ir_function *kernel)
+void opt_mark_read_only_loads(struct ir_function *kernel)
 {
     struct pointers pointers;
     ir_analyse_flow(kernel);

@@ -22,7 +22,7 @@ static void forget_written(const struct eliminator *e, struct known *known, cons
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < known->count; i++)
-        if (!may_write(&e->pointers, writer, known->accesses[i]))
+        if (!access_may_write(&e->pointers, writer, known->accesses[i]))
             known->accesses[kept++] = known->accesses[i];
     known->count = kept;
 }
@@ -41,7 +41,7 @@ static void forget_on_paths_to(const struct eliminator *e, struct known *known, 
             e->visited_for[(*from)->index] = join;
             between[count++] = *from;
             FOR_EACH_INSTRUCTION (value, *from)
-                if (is_writer(value))
+                if (access_is_writer(value))
                     forget_written(e, known, value);
         }
     }
@@ -58,7 +58,7 @@ static struct ir_value *known_value(const struct known *known, const struct ir_v
 {
     for (uint32_t i = known->count; i-- > 0;) {
         struct ir_value *access = known->accesses[i];
-        if (!same_location(access, load))
+        if (!access_same_location(access, load))
             continue;
         struct ir_value *value = access->op == IR_STORE ? ir_operand(access, 1) : access;
         return value->type == IR_BOOL || load->type != IR_BOOL ? value : NULL;
@@ -69,8 +69,9 @@ static struct ir_value *known_value(const struct known *known, const struct ir_v
 static void remove_overwritten(struct eliminator *e, const struct ir_value *store)
 {
     struct ir_value *earlier = store->previous;
-    for (int i = 0; earlier && i < FARTHEST_OVERWRITE && !may_read(&e->pointers, earlier, store); i++) {
-        if (earlier->op == IR_STORE && same_location(earlier, store)) {
+    for (int i = 0; earlier && i < FARTHEST_OVERWRITE && !access_may_read(&e->pointers, earlier, store);
+         i++) {
+        if (earlier->op == IR_STORE && access_same_location(earlier, store)) {
             ir_remove(earlier);
             e->changed = true;
             return;
@@ -81,7 +82,7 @@ static void remove_overwritten(struct eliminator *e, const struct ir_value *stor
 
 static void visit(struct eliminator *e, struct known *known, struct ir_value *value)
 {
-    if (is_writer(value))
+    if (access_is_writer(value))
         forget_written(e, known, value);
     if ((value->op != IR_LOAD && value->op != IR_STORE) || value->flags & IR_VOLATILE)
         return;
@@ -97,7 +98,7 @@ static void visit(struct eliminator *e, struct known *known, struct ir_value *va
     remember(known, value);
 }
 
-bool remove_redundant_accesses(struct ir_function *function)
+bool opt_remove_redundant_accesses(struct ir_function *function)
 {
     ir_analyse_flow(function);
     struct eliminator e = {

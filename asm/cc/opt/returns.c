@@ -12,7 +12,7 @@ static void close_open_blocks(struct ir_function *function)
     }
 }
 
-void join_returns(struct ir_function *function)
+void opt_join_returns(struct ir_function *function)
 {
     close_open_blocks(function);
     ir_analyse_flow(function);

@@ -8,8 +8,8 @@ enum { LARGEST_HEADER_COST = 24 };
 static bool should_rotate(const struct ir_loop *loop)
 {
     const struct ir_block *header = loop->header, *exit = ir_exit_from(loop, header);
-    return exit && !ir_exit_from(loop, loop->latch) && block_cost(header) <= LARGEST_HEADER_COST &&
-           !has_convergent_code(header) && ir_other_successor(header, exit)->predecessors.count == 1;
+    return exit && !ir_exit_from(loop, loop->latch) && loop_block_cost(header) <= LARGEST_HEADER_COST &&
+           !loop_block_is_convergent(header) && ir_other_successor(header, exit)->predecessors.count == 1;
 }
 
 static struct ir_value *copy_of(struct ir_value *value, const struct ir_block *header,
@@ -45,10 +45,10 @@ static void rotate(const struct ir_loop *loop, struct ir_value **copies)
     header->unroll = IR_UNROLL_DEFAULT;
 }
 
-bool rotate_loops(struct ir_function *function)
+bool opt_rotate_loops(struct ir_function *function)
 {
     struct ir_loops loops;
-    find_simple_loops(function, &loops);
+    loops_find_simple(function, &loops);
     struct ir_loop **regions = alloc_zeroed(function->blocks.count, sizeof(struct ir_loop *));
     bool changed = false;
     LIST_FOR_EACH (loop, &loops.list)
@@ -57,7 +57,7 @@ bool rotate_loops(struct ir_function *function)
             changed = (*loop)->is_taken = true;
         }
     if (changed) {
-        isolate_regions(function, regions);
+        loops_isolate_regions(function, regions);
         struct ir_value **copies = alloc_zeroed(function->value_count, sizeof(struct ir_value *));
         LIST_FOR_EACH (loop, &loops.list)
             if ((*loop)->is_taken)

@@ -132,7 +132,7 @@ static struct ir_value *select_instruction(struct ir_value *value)
     }
 }
 
-void select_instructions(struct ir_function *function)
+void opt_select_instructions(struct ir_function *function)
 {
     struct ir_loops loops;
     ir_find_loops(function, &loops);

@@ -83,7 +83,7 @@ static bool thread_jumps(struct ir_block *block, const bool *is_header)
     return changed;
 }
 
-bool simplify_flow(struct ir_function *function)
+bool opt_simplify_flow(struct ir_function *function)
 {
     bool changed = resolve_constant_branches(function);
     ir_analyse_flow(function);

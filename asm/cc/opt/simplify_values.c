@@ -119,7 +119,7 @@ static void simplify_block(struct simplifier *s, struct ir_block *block)
     }
 }
 
-bool simplify_values(struct ir_function *function, bool share)
+bool opt_simplify_values(struct ir_function *function, bool share)
 {
     struct simplifier s = {.share = share, .outcome_count = function->value_count};
     s.outcomes = alloc_zeroed(s.outcome_count, sizeof *s.outcomes);

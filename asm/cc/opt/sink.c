@@ -22,7 +22,7 @@ static void sink(struct ir_value *value, struct ir_block *needed_in, bool is_rea
         ir_move_before(value, ir_first_after_phis(needed_in));
 }
 
-void sink_values(struct ir_function *function)
+void opt_sink_values(struct ir_function *function)
 {
     struct ir_loops loops;
     ir_find_loops(function, &loops);

@@ -119,7 +119,7 @@ static void make_operands_generic(const struct inference *in, struct ir_value *u
     }
 }
 
-void infer_spaces(struct ir_function *function)
+void opt_infer_spaces(struct ir_function *function)
 {
     struct inference in = {.function = function,
                            .twins = alloc_zeroed(function->value_count, sizeof(struct ir_value *))};

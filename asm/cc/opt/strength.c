@@ -77,17 +77,17 @@ static struct ir_value *combine_steps(struct reducer *r, enum ir_op op, struct l
     return op == IR_SUB && y.step ? ir_negate(&r->b, y.step) : x.step ? x.step : y.step;
 }
 
-static struct line emit_line(struct reducer *r, struct ir_value *value, bool widened)
+static struct line make_line(struct reducer *r, struct ir_value *value, bool widened)
 {
     struct line line = {value, NULL};
     if (!ir_is_invariant(r->loop, value)) {
         if (value->op == IR_SEXT || value->op == IR_ZEXT) {
             bool is_signed = value->op == IR_SEXT;
-            return widen(r, emit_line(r, ir_operand(value, 0), is_signed && r->widens_terms), is_signed);
+            return widen(r, make_line(r, ir_operand(value, 0), is_signed && r->widens_terms), is_signed);
         }
         if (value->op != IR_PHI) {
-            struct line x = emit_line(r, ir_operand(value, 0), widened),
-                        y = emit_line(r, ir_operand(value, 1), widened);
+            struct line x = make_line(r, ir_operand(value, 0), widened),
+                        y = make_line(r, ir_operand(value, 1), widened);
             line.start = ir_emit(&r->b, value->op, x.start->type, x.start, y.start, NULL);
             line.step = x.step || y.step ? combine_steps(r, value->op, x, y) : NULL;
             return line;
@@ -101,7 +101,7 @@ static void step_pointer(struct reducer *r, struct ir_value *pointer)
 {
     const struct ir_loop *loop = r->loop;
     r->b.loc = pointer->loc;
-    struct line line = emit_line(r, pointer, false);
+    struct line line = make_line(r, pointer, false);
     struct ir_value *phi = ir_add_phi(loop->header, IR_PTR);
     struct ir_builder b = ir_before(loop->latch->last);
     phi->operands[ir_predecessor_index(loop->header, loop->preheader)] = line.start;
@@ -114,7 +114,7 @@ static void reduce_loop(const struct pointers *pointers, const struct ir_loop *l
 {
     struct reducer r = {.loop = loop, .b = ir_before(loop->preheader->last)};
     struct counted_loop counted;
-    if (find_counter(loop, &counted) && counted.condition == IR_ULT &&
+    if (loop_find_counter(loop, &counted) && counted.condition == IR_ULT &&
         (counted.is_guarded || ir_is_number(counted.start, 0)))
         r.unsigned_counter = counted.phi;
     uint32_t made = 0;
@@ -134,11 +134,11 @@ static void reduce_loop(const struct pointers *pointers, const struct ir_loop *l
     }
 }
 
-void reduce_strength(struct ir_function *function)
+void opt_reduce_strength(struct ir_function *function)
 {
     struct ir_loops loops;
     struct pointers pointers;
-    find_simple_loops(function, &loops);
+    loops_find_simple(function, &loops);
     pointers_analyse(&pointers, function);
     LIST_FOR_EACH (loop, &loops.list)
         reduce_loop(&pointers, *loop);

@@ -48,9 +48,9 @@ static bool reaches_bound(const struct counted_loop *counted)
     case IR_GE:
         return step < 0 && no_wrap;
     case IR_ULT:
-        return step == 1 || (step > 0 && is_non_negative(counted->bound));
+        return step == 1 || (step > 0 && bounds_non_negative(counted->bound));
     case IR_ULE:
-        return step > 0 && is_non_negative(counted->bound);
+        return step > 0 && bounds_non_negative(counted->bound);
     case IR_UGT:
         return step == -1;
     default:
@@ -58,7 +58,7 @@ static bool reaches_bound(const struct counted_loop *counted)
     }
 }
 
-bool find_counter(const struct ir_loop *loop, struct counted_loop *counted)
+bool loop_find_counter(const struct ir_loop *loop, struct counted_loop *counted)
 {
     if (!ir_exit_from(loop, loop->latch))
         return false;
@@ -79,7 +79,7 @@ bool find_counter(const struct ir_loop *loop, struct counted_loop *counted)
     return false;
 }
 
-struct ir_value *emit_trip_count(struct ir_builder *b, const struct counted_loop *counted)
+struct ir_value *loop_emit_trip_count(struct ir_builder *b, const struct counted_loop *counted)
 {
     enum ir_condition condition = counted->condition;
     bool descends = counted->step->op == IR_NUMBER && ir_signed_value(counted->step) < 0;
@@ -121,7 +121,7 @@ static struct ir_value *evaluate(const struct simulation *s, struct ir_value *va
     return ir_evaluate(value->block->function->module, value, operands);
 }
 
-uint32_t simulate_trips(const struct ir_loop *loop, const struct ir_block *exiting, uint32_t most)
+uint32_t loop_simulate_trips(const struct ir_loop *loop, const struct ir_block *exiting, uint32_t most)
 {
     struct simulation s = {.loop = loop};
     FOR_EACH_PHI (phi, loop->header) {

@@ -184,7 +184,7 @@ static bool carry_out(struct unroller *u, void (*replace)(struct unroller *, con
 {
     bool changed = u->plans.count;
     if (changed) {
-        isolate_taken_loops(u->function, &u->loops);
+        loops_isolate_taken(u->function, &u->loops);
         u->values = ARENA_ARRAY(&u->loops.arena, struct ir_value *, u->function->value_count);
         u->blocks = ARENA_ARRAY(&u->loops.arena, struct ir_block *, u->function->blocks.count);
         LIST_FOR_EACH (plan, &u->plans)
@@ -200,7 +200,7 @@ static uint32_t body_cost(const struct ir_loop *loop)
 {
     uint32_t cost = 0;
     FOR_EACH_BLOCK (block, loop)
-        cost += block_cost(block);
+        cost += loop_block_cost(block);
     return cost > LOOP_OVERHEAD ? cost - LOOP_OVERHEAD : 1;
 }
 
@@ -221,7 +221,7 @@ static void plan_full(struct unroller *u, struct ir_loop *loop)
     FOR_EACH_BLOCK (block, loop) {
         if (block->loop != loop || !ir_exit_from(loop, block) || !ir_dominates(block, loop->latch))
             continue;
-        uint32_t trips = simulate_trips(loop, block, MAX(most, 1));
+        uint32_t trips = loop_simulate_trips(loop, block, MAX(most, 1));
         if (trips) {
             loop->is_taken = true;
             LIST_PUSH(&u->plans, (struct plan){.loop = loop, .exiting = block, .copies = trips});
@@ -230,10 +230,10 @@ static void plan_full(struct unroller *u, struct ir_loop *loop)
     }
 }
 
-bool unroll_fully(struct ir_function *function)
+bool opt_unroll_fully(struct ir_function *function)
 {
     struct unroller u = {.function = function};
-    find_simple_loops(function, &u.loops);
+    loops_find_simple(function, &u.loops);
     LIST_FOR_EACH (loop, &u.loops.list)
         plan_full(&u, *loop);
     return carry_out(&u, replace_with_row);
@@ -244,7 +244,7 @@ static uint32_t choose_factor(const struct ir_loop *loop, const struct ir_value 
 {
     uint32_t wish = loop->header->unroll, cost = body_cost(loop), factor = LARGEST_FACTOR;
     FOR_EACH_BLOCK (block, loop)
-        if (trips->op != IR_NUMBER && has_convergent_code(block))
+        if (trips->op != IR_NUMBER && loop_block_is_convergent(block))
             return 1;
     if (wish && wish != IR_UNROLL_FULLY)
         return MIN(MIN(wish, LARGEST_FACTOR), FULL_COST_ON_REQUEST / cost);
@@ -269,11 +269,11 @@ static bool has_constant_start(const struct ir_loop *loop)
 static void plan_partial(struct unroller *u, struct ir_loop *loop)
 {
     struct counted_loop counted;
-    if (loop->has_inner_loop || !exits_only_at_latch(loop) || !find_counter(loop, &counted))
+    if (loop->has_inner_loop || !loop_exits_only_at_latch(loop) || !loop_find_counter(loop, &counted))
         return;
     struct ir_builder b = ir_before(loop->preheader->last);
     b.loc = loop->latch->last->loc;
-    struct ir_value *trips = emit_trip_count(&b, &counted);
+    struct ir_value *trips = loop_emit_trip_count(&b, &counted);
     struct plan plan = {
         .loop = loop, .exiting = loop->latch, .copies = choose_factor(loop, trips), .next = counted.next};
     if (plan.copies < 2)
@@ -289,10 +289,10 @@ static void plan_partial(struct unroller *u, struct ir_loop *loop)
     LIST_PUSH(&u->plans, plan);
 }
 
-bool unroll_partly(struct ir_function *function)
+bool opt_unroll_partly(struct ir_function *function)
 {
     struct unroller u = {.function = function};
-    find_simple_loops(function, &u.loops);
+    loops_find_simple(function, &u.loops);
     LIST_FOR_EACH (loop, &u.loops.list)
         if (function->value_count <= LARGEST_FUNCTION_VALUES)
             plan_partial(&u, *loop);

@@ -58,8 +58,8 @@ static bool can_move(const struct pointers *pointers, const struct group *group)
         const struct ir_value *member = group->members[i], *at = member;
         while (member && at != (is_load ? group->first : group->last)) {
             at = is_load ? at->previous : at->next;
-            if (!is_member(group, at) &&
-                (may_write(pointers, at, member) || (!is_load && may_read(pointers, at, member))))
+            if (!is_member(group, at) && (access_may_write(pointers, at, member) ||
+                                          (!is_load && access_may_read(pointers, at, member))))
                 return false;
         }
     }
@@ -133,7 +133,7 @@ static void try_leader(const struct pointers *pointers, struct ir_value *leader,
         join_stores(&group);
 }
 
-void vectorise_accesses(struct ir_function *function)
+void opt_vectorise_accesses(struct ir_function *function)
 {
     struct pointers pointers;
     ir_analyse_flow(function);
