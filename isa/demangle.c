@@ -511,11 +511,21 @@ static const char *clang_local_name(struct arena *arena, const char *name)
     return end && end > local && local != name ? arena_string(arena, local, (size_t)(end - local)) : local;
 }
 
+/* Compilers name a parameter after its function, as in `_Z3addPi_param_0`. */
+static bool is_parameter_name(const char *name)
+{
+    const char *last = strrchr(name, '_');
+    return last - name > 6 && strncmp(last - 6, "_param", 6) == 0 && last[1] &&
+           !last[1 + strspn(last + 1, "0123456789")];
+}
+
 const char *demangle_name(struct arena *arena, const char *name)
 {
 
     if (strncmp(name, "_Z", 2) != 0)
         return clang_local_name(arena, name);
+    if (is_parameter_name(name))
+        return name;
     struct demangler demangler = start_demangling(name);
     bool is_vtable = take(&demangler, "TV");
     struct name found = parse_name(&demangler, true);
@@ -523,8 +533,7 @@ const char *demangle_name(struct arena *arena, const char *name)
     const char *text = is_vtable     ? join(&demangler, "vtable for %s", found.text)
                        : is_variable ? found.local
                                      : found.text;
-    /* A parameter is named after its function, and then is no C++ name. */
-    if (!demangler.failed && *text && !strstr(demangler.next, "_param_"))
+    if (!demangler.failed && *text)
         name = copy_to(arena, text);
     arena_free(&demangler.arena);
     return name;

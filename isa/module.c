@@ -19,6 +19,13 @@ const char *module_file_name(const struct module *module, uint32_t number)
     return NULL;
 }
 
+bool module_is_older_than(const struct module *module, unsigned major, unsigned minor)
+{
+    char *dot;
+    unsigned long own_major = strtoul(module->version, &dot, 10);
+    return own_major < major || (own_major == major && strtoul(dot + (*dot == '.'), NULL, 10) < minor);
+}
+
 static unsigned first_capability_of_atomic(const struct instruction *instruction)
 {
     bool is_wide = type_bytes(instruction->types[0]) == 8, is_shared = instruction->space == SPACE_SHARED;

@@ -205,6 +205,8 @@ void module_free(struct module *module);
 /* NULL if no .file has this number. */
 const char *module_file_name(const struct module *module, uint32_t number);
 
+bool module_is_older_than(const struct module *module, unsigned major, unsigned minor);
+
 /* The size of a parameter, a result or an argument. */
 static inline uint64_t operand_passed_bytes(const struct operand *operand)
 {

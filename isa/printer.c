@@ -234,7 +234,12 @@ static void print_extent(const char *directive, const uint32_t extent[3], struct
         text_format(text, "\n%s %u, %u, %u", directive, extent[0], extent[1], extent[2]);
 }
 
-static void print_head(const struct function *function, struct text *text)
+static bool has_parameters_in_body(const struct module *module, const struct function *function)
+{
+    return function->is_kernel && module_is_older_than(module, 1, 4);
+}
+
+static void print_head(const struct module *module, const struct function *function, struct text *text)
 {
     print_linkage(function->linkage, text);
     text_add(text, function->is_kernel ? ".entry " : ".func ");
@@ -243,7 +248,10 @@ static void print_head(const struct function *function, struct text *text)
         print_parameters(function, function->results.items, function->results.count, ", ", text);
         text_add(text, ") ");
     }
-    text_format(text, "%s(%s", function->name, function->parameters.count ? "\n    " : "");
+    text_add(text, function->name);
+    if (has_parameters_in_body(module, function))
+        return;
+    text_add(text, function->parameters.count ? "(\n    " : "(");
     print_parameters(function, function->parameters.items, function->parameters.count, ",\n    ", text);
     text_add(text, ")");
 }
@@ -382,9 +390,14 @@ static void print_before(const struct function *function, uint32_t index, struct
 }
 
 /* Returns whether any of the code was inlined. */
-static bool print_body(const struct function *function, struct text *text)
+static bool print_body(const struct module *module, const struct function *function, struct text *text)
 {
     text_add(text, "\n{\n");
+    if (has_parameters_in_body(module, function) && function->parameters.count) {
+        text_add(text, "    ");
+        print_parameters(function, function->parameters.items, function->parameters.count, ";\n    ", text);
+        text_add(text, ";\n");
+    }
     print_registers(function, text);
     LIST_FOR_EACH (variable, &function->variables) {
         text_add(text, "    ");
@@ -440,7 +453,7 @@ static void print_declarations(const struct module *module, struct text *text)
 {
     if (refers_to_functions(module)) {
         LIST_FOR_EACH (function, &module->functions) {
-            print_head(*function, text);
+            print_head(module, *function, text);
             text_add(text, ";\n");
         }
     }
@@ -459,8 +472,10 @@ static void print_declarations(const struct module *module, struct text *text)
 
 void module_print(const struct module *module, struct text *text)
 {
-    text_format(text, ".version %s\n.target %s\n.address_size %u\n\n", module->version, module->target,
-                module->address_bits);
+    text_format(text, ".version %s\n.target %s\n", module->version, module->target);
+    if (module->address_bits != 64 || !module_is_older_than(module, 2, 3))
+        text_format(text, ".address_size %u\n", module->address_bits);
+    text_add(text, "\n");
     LIST_FOR_EACH (file, &module->files) {
         text_format(text, ".file %u ", file->number);
         print_quoted(file->name, text);
@@ -472,9 +487,9 @@ void module_print(const struct module *module, struct text *text)
         if (!(*function)->is_defined)
             continue;
         text_add(text, "\n");
-        print_head(*function, text);
+        print_head(module, *function, text);
         print_tuning(*function, text);
-        has_inlining |= print_body(*function, text);
+        has_inlining |= print_body(module, *function, text);
     }
     LIST_FOR_EACH (function, &module->functions)
         if ((*function)->alias_of)

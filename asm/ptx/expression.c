@@ -84,8 +84,8 @@ static bool parse_literal(struct parser *parser, const char *what, struct consta
     if (!read_literal(token, value)) {
         bool looks_like_c =
             token->start[token->length - 1] == 'f' && memchr(token->start, '.', token->length);
-        return ptx_error_at(parser, token, "'%.*s' is not a number that fits 64 bits%s", TOKEN_TEXT(*token),
-                            looks_like_c ? "; PTX has no 'f' suffix" : "");
+        return ptx_error_at(parser, token, "'%.*s' is not a number%s", TOKEN_TEXT(*token),
+                            looks_like_c ? " in PTX; leave out the 'f'" : " that fits 64 bits");
     }
     advance(parser);
     return true;

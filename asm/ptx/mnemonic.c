@@ -143,7 +143,7 @@ static const struct opcode_form *find_old_form(const struct module *module, stru
     bool is_old_target =
         strncmp(module->target, "sm_1", 4) == 0 && strspn(module->target + 3, "0123456789") == 2;
     bool is_mad_f32 = words->opcode == OP_MAD && words->type_count == 1 && word_is(words->types[0], "f32");
-    if (strcmp(module->version, "1.4") >= 0 && !(is_old_target && is_mad_f32))
+    if (!module_is_older_than(module, 1, 4) && !(is_old_target && is_mad_f32))
         return NULL;
     struct mnemonic_words completed = *words;
     struct word *added = &completed.modifiers[completed.modifier_count++];

@@ -14,6 +14,10 @@ void ptx_report_unknown_opcode(struct parser *parser, const struct mnemonic_word
 {
     struct spelling spelling = {.word =
                                     arena_string(&parser->scratch, words->text, strcspn(words->text, "."))};
+    /* The first of equally near names wins, and swapped letters are likelier than a lost one. */
+    for (enum opcode opcode = 0; opcode < OP_UNSUPPORTED; opcode++)
+        if (strlen(opcode_infos[opcode].spelling) == strlen(spelling.word))
+            spelling_consider(&spelling, opcode_infos[opcode].spelling);
     for (enum opcode opcode = 0; opcode < OP_UNSUPPORTED; opcode++) {
         spelling_consider(&spelling, opcode_infos[opcode].spelling);
         if (opcode_infos[opcode].synonym)
@@ -123,6 +127,22 @@ static bool report_if_unknown(struct parser *parser, const struct mnemonic_words
     return true;
 }
 
+/* `group`, and any other word that would complete the mnemonic on its own. */
+static struct word with_other_completions(struct parser *parser, const struct mnemonic_words *words,
+                                          struct word group)
+{
+    for (const struct opcode_form *form = opcode_infos[words->opcode].forms; form->modifiers; form++) {
+        struct mismatch mismatch = ptx_compare_with_form(words, form);
+        if (mismatch.wrong_types || mismatch.extra_count || mismatch.missing_count != 1)
+            continue;
+        for (struct word choice; take_part(&mismatch.missing, '|', &choice);)
+            if (!group_has(group, choice))
+                group =
+                    word_of(arena_format(&parser->scratch, "%.*s|%.*s", WORD_TEXT(group), WORD_TEXT(choice)));
+    }
+    return group;
+}
+
 static void report_missing_modifier(struct parser *parser, const struct mnemonic_words *words,
                                     struct word group)
 {
@@ -130,7 +150,7 @@ static void report_missing_modifier(struct parser *parser, const struct mnemonic
     take_part(&rest, '|', &first);
     bool is_product = word_is(first, "lo") && words->opcode != OP_DP2A;
     ptx_error_at(parser, &words->place, "'%s' needs %s%s, as in '%s.%.*s%s'", words->text,
-                 list_choices(parser, group), is_product ? " to say which half of the product to keep" : "",
+                 list_choices(parser, group), is_product ? " to say which bits of the product to keep" : "",
                  words->stem, WORD_TEXT(first), words->text + strlen(words->stem));
 }
 
@@ -163,6 +183,6 @@ void ptx_report_illegal_form(struct parser *parser, const struct mnemonic_words 
                          WORD_TEXT(nearest.extra), words->text, nearest.missing_count ? ", which needs " : "",
                          list_choices(parser, nearest.missing));
     } else {
-        report_missing_modifier(parser, words, nearest.missing);
+        report_missing_modifier(parser, words, with_other_completions(parser, words, nearest.missing));
     }
 }

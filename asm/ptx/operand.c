@@ -156,12 +156,16 @@ static void use_special(enum special_register special, unsigned component, struc
     }
 }
 
+static unsigned special_bits(enum special_register special)
+{
+    return special == SPECIAL_CLOCK64 || special == SPECIAL_GLOBALTIMER ? 64 : 32;
+}
+
 /* Old PTX reads the indices and sizes as 16 bits, and %gridid as any size. */
 static bool special_fits(enum special_register special, const struct instruction *instruction,
                          enum ptx_type type)
 {
-    unsigned bits = special == SPECIAL_CLOCK64 || special == SPECIAL_GLOBALTIMER ? 64 : 32,
-             wanted = type_infos[type].bits;
+    unsigned bits = special_bits(special), wanted = type_infos[type].bits;
     if (type_is_float(type) || type == TYPE_PRED)
         return false;
     return wanted == bits || special == SPECIAL_GRIDID || (wanted == 16 && special <= SPECIAL_NCTAID_Z) ||
@@ -187,10 +191,9 @@ static bool parse_special(struct parser *parser, const struct instruction *instr
     if (special <= SPECIAL_NCTAID_Z && !parse_component(parser, &name, 4, &component))
         return false;
     if (!special_fits(special, instruction, operand->type))
-        return ptx_error_at(
-            parser, &name,
-            "'%.*s' is an integer of another size or type than '%s' needs here; cvt can make it a .%s",
-            TOKEN_TEXT(name), instruction->mnemonic, type_infos[operand->type].spelling);
+        return ptx_error_at(parser, &name, "'%.*s' is a .u%u, but '%s' needs .%s here; convert it with cvt",
+                            TOKEN_TEXT(name), special_bits(special), instruction->mnemonic,
+                            type_infos[operand->type].spelling);
     use_special(special, component, operand);
     return true;
 }

@@ -112,10 +112,12 @@ bool ptx_error_undeclared(struct parser *parser, const struct token *name)
     for (const struct scope *scope = parser->scope; scope; scope = scope->outer) {
         uint64_t number;
         const struct symbol *range = find_range(scope, name, &number);
-        if (range)
+        if (range && range->range)
             return ptx_error_at(
-                parser, name, "'%.*s' is not declared; %.*s<%u> on line %u counts from 0 and ends before %u",
-                TOKEN_TEXT(*name), TOKEN_TEXT(range->name), range->range, range->name.line, range->range);
+                parser, name,
+                "'%.*s' is not declared; the last register of '%.*s<%u>' on line %u is '%.*s%u'",
+                TOKEN_TEXT(*name), TOKEN_TEXT(range->name), range->range, range->name.line,
+                TOKEN_TEXT(range->name), range->range - 1);
         for (uint32_t i = 0; i < scope->names.capacity; i++) {
             const struct symbol *symbol = scope->names.entries[i].value;
             if (symbol)
@@ -125,9 +127,8 @@ bool ptx_error_undeclared(struct parser *parser, const struct token *name)
     for (size_t i = 0; i < SPECIAL_COUNT; i++)
         spelling_consider(&spelling, special_register_names[i]);
     if (name->start[0] == '%' && is_digit(name->start[name->length - 1]))
-        return ptx_error_at(parser, name,
-                            "'%.*s' is not declared; a register needs a line such as '.reg .b32 %.*s;'",
-                            TOKEN_TEXT(*name), TOKEN_TEXT(*name));
+        return ptx_error_at(parser, name, "'%.*s' is not declared; every register needs a .reg declaration",
+                            TOKEN_TEXT(*name));
     return ptx_error_at(parser, name, "'%.*s' is not declared%s", TOKEN_TEXT(*name),
                         ptx_suggestion(parser, &spelling));
 }

@@ -60,9 +60,14 @@ bool ptx_parse_attributes(struct parser *parser, bool *is_managed)
 
 static bool error_unknown_type(struct parser *parser)
 {
+    static const char *const c_types[][2] = {
+        {".int", ".s32"}, {".i32", ".s32"}, {".float", ".f32"}, {".double", ".f64"}, {".bool", ".pred"}};
     struct spelling spelling = {.word = ptx_keep_token(parser, &parser->token)};
     for (enum ptx_type type = TYPE_PRED; type < TYPE_COUNT; type++)
         spelling_consider(&spelling, arena_format(&parser->scratch, ".%s", type_infos[type].spelling));
+    for (size_t i = 0; i < COUNT_OF(c_types); i++)
+        if (strcmp(spelling.word, c_types[i][0]) == 0)
+            spelling.best = c_types[i][1];
     return ptx_error_at(parser, &parser->token, "unknown type '%.*s'%s", TOKEN_TEXT(parser->token),
                         ptx_suggestion(parser, &spelling));
 }
@@ -189,6 +194,13 @@ static struct variable *new_variable(struct parser *parser, const struct declara
     return variable;
 }
 
+/* Before PTX 1.4, a kernel declared its parameters in its body. */
+static bool is_old_kernel_parameter(const struct parser *parser, const struct variable *variable)
+{
+    return variable->space == SPACE_PARAM && parser->function && parser->function->is_kernel &&
+           module_is_older_than(parser->module, 1, 4);
+}
+
 /* An .extern declaration and the definition are one variable. Returns NULL after an error. */
 static struct variable *declare_variable(struct parser *parser, const struct token *name,
                                          struct variable *variable)
@@ -204,7 +216,10 @@ static struct variable *declare_variable(struct parser *parser, const struct tok
     }
     if (!(symbol = ptx_scope_declare(parser, name, SYMBOL_VARIABLE)))
         return NULL;
-    if (parser->function)
+    if (is_old_kernel_parameter(parser, variable))
+        ARENA_PUSH(parser->arena, &parser->function->parameters,
+                   (struct operand){.kind = OPERAND_VARIABLE, .type = variable->type, .variable = variable});
+    else if (parser->function)
         ARENA_PUSH(parser->arena, &parser->function->variables, variable);
     else
         ARENA_PUSH(parser->arena, &parser->module->variables, variable);

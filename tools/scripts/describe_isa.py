@@ -114,7 +114,8 @@ def describe() -> str:
     lines += ["", "## Special registers", "", code(list(dict.fromkeys(registers))), ""]
     lines += [UNMODELLED_INTRODUCTION, "| Topic | Kind | Names |", "| --- | --- | --- |"]
     kinds = {"INSTRUCTIONS": "instructions", "WORDS": "modifiers and types", "REGISTERS": "special registers"}
-    for kind, topic, names in re.findall(r'^(\w+)\("(.*?)",\s*(.*?)\)', (ISA / "unmodelled.def").read_text(), re.M | re.S):
+    unmodelled = (ISA / "unmodelled.def").read_text()
+    for kind, topic, names in re.findall(r'^(\w+)\("(.*?)",\s*(.*?)\)', unmodelled, re.MULTILINE | re.DOTALL):
         lines.append(f"| {topic} | {kinds[kind]} | {code(concatenate(names, {}, {}).split('|'))} |")
     return "\n".join(lines)
 
