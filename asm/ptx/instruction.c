@@ -118,6 +118,26 @@ static bool check_constants(struct parser *parser, const struct instruction *ins
     return true;
 }
 
+static bool holds_every_value_of(enum ptx_type to, enum ptx_type from)
+{
+    if (type_is_float(to) || type_is_float(from))
+        return false;
+    if (type_is_signed(to) == type_is_signed(from))
+        return type_bytes(to) >= type_bytes(from);
+    return type_is_signed(to) && type_bytes(to) > type_bytes(from);
+}
+
+/* `bar` and `membar` are older than their synonyms, and have fewer modifiers. */
+static bool check_spelling(struct parser *parser, const struct instruction *instruction,
+                           const struct token *place)
+{
+    if (token_is(place, "bar") && strstr(instruction->mnemonic, ".aligned"))
+        return ptx_error_at(parser, place, "'bar' is always aligned; only 'barrier' takes .aligned");
+    if (token_is(place, "membar") && instruction->form != opcode_infos[OP_MEMBAR].forms)
+        return ptx_error_at(parser, place, "'membar' takes only .cta, .gl or .sys; use 'fence'");
+    return true;
+}
+
 static bool check_modifiers(struct parser *parser, const struct instruction *instruction,
                             const struct token *place)
 {
@@ -129,7 +149,11 @@ static bool check_modifiers(struct parser *parser, const struct instruction *ins
     bool is_cube = instruction->geometry == GEOMETRY_CUBE || instruction->geometry == GEOMETRY_ACUBE;
     if (is_cube && instruction->types[1] != TYPE_F32)
         return ptx_error_at(parser, place, "a cube map needs .f32 coordinates");
-    return true;
+    if (instruction->opcode == OP_CVT && instruction->flags & FLAG_SAT &&
+        holds_every_value_of(instruction->types[0], instruction->types[1]))
+        return ptx_error_at(parser, place, "'%s' can never saturate; leave out .sat", instruction->mnemonic);
+    return (instruction->opcode != OP_BAR && instruction->opcode != OP_MEMBAR) ||
+           check_spelling(parser, instruction, place);
 }
 
 static bool check_limits(struct parser *parser, const struct instruction *instruction,
