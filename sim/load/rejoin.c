@@ -41,7 +41,8 @@ static void mark(struct program *program, const struct routine *routine, uint32_
     program->runs.items[routine->block_runs[block]].flags |= RUN_REJOINS;
 }
 
-/* Returns, for each block, the last join that it immediately dominates and that escaping lanes pass by. */
+/* Returns, for each block, the last join that it immediately dominates and that escaping lanes pass by; the
+ * entry block stands for none. */
 static uint32_t *mark_early_joins(struct loader *loader, const struct routine *routine)
 {
     const struct cfg *cfg = routine->cfg;
@@ -60,6 +61,16 @@ static uint32_t *mark_early_joins(struct loader *loader, const struct routine *r
     return early_join;
 }
 
+/* The nearest early join that still lies ahead of a block, or else `final`. */
+static uint32_t join_ahead(const struct cfg *cfg, const uint32_t *early_join, uint32_t block, uint32_t final)
+{
+    const struct cfg_block *blocks = cfg->blocks.items;
+    for (uint32_t above = block; above != NO_BLOCK; above = blocks[above].dominator)
+        if (blocks[early_join[above]].rank > blocks[block].rank)
+            return early_join[above];
+    return final;
+}
+
 void mark_rejoin_points(struct loader *loader, const struct routine *routine)
 {
     struct program *program = loader->program;
@@ -71,8 +82,8 @@ void mark_rejoin_points(struct loader *loader, const struct routine *routine)
             if (routine->cfg->blocks.items[run->block].successors.count > 1)
                 mark(program, routine, block);
             /* Lanes that exit drop out of a reconvergence stack; lanes that return would not. */
-            if (routine->function->is_kernel && is_final(routine, block) && early_join[run->block])
-                block = early_join[run->block];
+            if (routine->function->is_kernel && is_final(routine, block))
+                block = join_ahead(routine->cfg, early_join, run->block, block);
             run->rejoin = routine->block_runs[block];
         } else if (run->end == END_CALL) {
             run->rejoin = run->next;

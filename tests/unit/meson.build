@@ -6,6 +6,7 @@ foreach folder : [
   'core',
   'exec',
   'isa',
+  'load',
   'ptx',
 ]
   subdir(folder)

@@ -1,3 +1,4 @@
 unit_tests = files(
   'test_config.c',
+  'test_memory.c',
 )

@@ -1,0 +1,3 @@
+unit_tests = files(
+  'test_occupancy.c',
+)
