@@ -80,10 +80,8 @@ static void issue_memory(struct pipeline *pipeline, struct timed_warp *timed, ui
     } else if (memory.access && memory.access->line_count > 0) {
         memory.lines = &timed->feed.warp->trail.lines.items[memory.access->first_line];
     }
-    for (; memory.entry_count < operation->write_count; memory.entry_count++) {
+    for (; memory.entry_count < operation->write_count; memory.entry_count++)
         memory.entries[memory.entry_count] = &timed->scoreboard[timed->next->writes[memory.entry_count]];
-        *memory.entries[memory.entry_count] = 0;
-    }
     if (operation->class == OPERATION_ASYNC_COPY)
         memory.entries[memory.entry_count++] = copy_group_entry(timed, 0);
 

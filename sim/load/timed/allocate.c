@@ -2,7 +2,7 @@
  * scoreboard entry. */
 #include "sim/load/timed/passes.h"
 
-enum { MAX_NUMBERS = 256, FIRST_SCOREBOARD_ENTRY = SCOREBOARD_NEVER_READ + 1, BANK_SEARCH = 8 };
+enum { MAX_NUMBERS = 256, FIRST_SCOREBOARD_ENTRY = FIRST_COUNTER_ENTRY + LOAD_COUNTERS, BANK_SEARCH = 8 };
 
 struct allocator {
     struct code *code;

@@ -76,6 +76,30 @@ void block_append(struct code *code, struct block *block, struct node *node)
     ARENA_PUSH(&code->arena, &block->nodes, branch ? branch : node);
 }
 
+uint32_t block_deciding_run(const struct block *block)
+{
+    uint32_t step = block->steps.count - 1;
+    while (step && block->steps.items[step].is_optional)
+        step--;
+    return block->steps.items[step].run;
+}
+
+bool node_loads_globally(const struct code *code, const struct node *node)
+{
+    if (!node_has(node, READS_MEMORY) || (node->flags & OPERATION_SPILL))
+        return false;
+    enum space space = node_instruction(code, node)->space;
+    return space != SPACE_SHARED && space != SPACE_CONST;
+}
+
+bool block_loads_globally(const struct code *code, const struct block *block)
+{
+    FOR_EACH_NODE (node, &block->nodes)
+        if (node_loads_globally(code, node))
+            return true;
+    return false;
+}
+
 uint32_t block_instruction_count(const struct block *block)
 {
     uint32_t count = 0;

@@ -45,6 +45,8 @@ struct node {
     bool is_invariant; /* may leave its loop if its inputs come from outside */
     bool is_scalar;    /* runs on the uniform datapath */
     bool is_sequence_part;
+    uint8_t counter_entry;    /* of a load that writes a wait counter instead of its dests' entries; else 0 */
+    uint8_t awaited_counters; /* a bit for each */
     struct value *dests[MAX_NODE_DESTS];
     union {
         struct value *inputs[INPUT_SOURCES + MAX_NODE_SOURCES];
@@ -138,6 +140,10 @@ struct node block_end_model(const struct code *code, struct block *block);
 void block_append(struct code *code, struct block *block, struct node *node);
 /* The branch, call or exit that ends the block, or NULL. */
 struct node *block_branch(const struct code *code, const struct block *block);
+/* The run whose branch, with any merged into it, ends the block. */
+uint32_t block_deciding_run(const struct block *block);
+bool node_loads_globally(const struct code *code, const struct node *node);
+bool block_loads_globally(const struct code *code, const struct block *block);
 /* A sequence counts for its parts. */
 uint32_t block_instruction_count(const struct block *block);
 /* Guards apart. */
@@ -152,6 +158,12 @@ static inline bool node_has(const struct node *node, unsigned traits)
 static inline bool node_is_pure(const struct node *node)
 {
     return !node_has(node, HAS_EFFECT | READS_MEMORY | JOINS_LANES) && !node->flags;
+}
+
+/* Loads under opposite guards can be in flight together. */
+static inline bool node_waits_for(const struct node *node, struct value *const *input)
+{
+    return input != &node->half && !(input == &node->kept && node->opcode == M_LOAD);
 }
 
 static inline void node_add_source(struct node *node, struct value *source)

@@ -60,7 +60,9 @@ static void finish_block(struct code *code, struct block *block)
     uint32_t last = block_last_run(block);
     const struct run *run = code_run(code, last);
     struct node *branch = block_branch(code, block);
-    if (branch && run->end == END_BRANCH && run_only_exits(code, run->target)) {
+    if (branch && last && block->steps.count == 1 && run_only_exits(code, last)) {
+        block->nodes.count--;
+    } else if (branch && run->end == END_BRANCH && run_only_exits(code, run->target)) {
         branch->opcode = M_EXIT;
     } else if (branch && run->end == END_BRANCH && !branch->guard && run->target == last + 1) {
         block->nodes.count--;
@@ -68,8 +70,6 @@ static void finish_block(struct code *code, struct block *block)
         block_append(code, block, create_in(code, block, M_RET));
     } else if (!branch && run->end == END_NEXT && run_only_exits(code, run->next)) {
         block_append(code, block, create_in(code, block, M_EXIT));
-    } else if (branch && last && block->steps.count == 1 && run_only_exits(code, last)) {
-        block->nodes.count--;
     }
 }
 

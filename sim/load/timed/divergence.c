@@ -67,8 +67,8 @@ static bool sweep_block(struct code *code, struct block *block)
             changed |= set_flag(&assignment->variable->is_varying);
     struct node *branch = block_branch(code, block);
     if (branch && branch->opcode == M_BRA && node_varies(code, branch) &&
-        splits_warp(code, block_last_run(block)))
-        changed |= diverge(code, block_last_run(block));
+        splits_warp(code, block_deciding_run(block)))
+        changed |= diverge(code, block_deciding_run(block));
     return changed;
 }
 

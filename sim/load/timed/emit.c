@@ -59,14 +59,17 @@ static void add_bank_reads(struct emitter *e, const struct node *node, struct op
 
 static void add_scoreboard_entries(const struct emitter *e, struct node *node, struct operation *operation)
 {
+    for (unsigned i = 0; i < LOAD_COUNTERS; i++)
+        if (node->awaited_counters >> i & 1)
+            operation_add_read(operation, FIRST_COUNTER_ENTRY + i);
     FOR_EACH_INPUT (input, node) {
-        /* Loads under opposite guards can be in flight together. */
-        bool is_awaited = input != &node->half && !(input == &node->kept && node->opcode == M_LOAD);
-        if (is_awaited && !value_is_constant(*input))
+        bool is_counted = (*input)->def && (*input)->def->counter_entry;
+        if (node_waits_for(node, input) && !value_is_constant(*input) && !is_counted)
             operation_add_read(operation, e->locations[(*input)->id].scoreboard);
     }
     for (unsigned i = 0; i < node->dest_count; i++)
-        operation_add_write(operation, e->locations[node->dests[i]->id].scoreboard);
+        operation_add_write(operation, node->counter_entry ? node->counter_entry
+                                                           : e->locations[node->dests[i]->id].scoreboard);
 }
 
 /* A node that was moved here from another region's steps serves the region's first certain step. */

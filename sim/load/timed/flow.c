@@ -98,5 +98,10 @@ bool run_is_conditional(const struct code *code, uint32_t index)
 bool run_only_exits(const struct code *code, uint32_t index)
 {
     const struct run *run = code_run(code, index);
-    return run->end == END_EXIT && run->op_count <= 1 && !run_is_conditional(code, index);
+    if (run->op_count > 1 || run_is_conditional(code, index))
+        return false;
+    if (run->end == END_BRANCH)
+        run = code_run(code, run->target);
+    return run->end == END_EXIT && run->op_count <= 1 &&
+           !run_is_conditional(code, (uint32_t)(run - code->program->runs.items));
 }

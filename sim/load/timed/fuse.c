@@ -108,7 +108,8 @@ static void fuse_wide_add(struct node *node)
         const struct node *def = maker(node, i, M_IMUL_WIDE);
         if (def) {
             absorb(node, i, def, M_IMAD_WIDE);
-        } else if (shifts_by_constant(def = near_maker(node, i, M_SHL_64))) {
+        } else if (shifts_by_constant(def = near_maker(node, i, M_SHL_64)) &&
+                   (def->dests[0]->uses == 1 || def->block != node->block)) {
             absorb(node, i, def, M_LEA_64);
             node->sources[1] = node->sources[--node->source_count];
             node->variant += (uint64_t)def->sources[1]->number;
@@ -122,16 +123,6 @@ static void fuse_wide_add(struct node *node)
     }
     if (node->opcode == M_ADD_64)
         fuse_three_inputs(node);
-}
-
-static void fuse_wide_shift(struct code *code, struct node *node)
-{
-    struct value *narrow = narrow_source(node, 0);
-    if (!narrow || !shifts_by_constant(node) || (uint64_t)node->sources[1]->number > 30)
-        return;
-    node->opcode = M_IMUL_WIDE;
-    node->sources[0] = narrow;
-    node->sources[1] = value_constant(code, VALUE_IMMEDIATE, (int64_t)1 << node->sources[1]->number, 1);
 }
 
 static void fuse_wide_multiply(struct node *node)
@@ -188,6 +179,25 @@ static void fuse_zero_test(const struct code *code, struct node *node)
     }
 }
 
+/* Choosing between a value that is needed nowhere else and another is making the first under a guard. */
+static void fuse_select(struct node *node)
+{
+    for (unsigned i = 0; i < 2 && node->opcode == M_SEL && !node->guard; i++) {
+        const struct node *def = node->sources[i]->def;
+        struct value *other = node->sources[1 - i];
+        if (!def || def->block != node->block || def->guard ||
+            machine_infos[def->opcode].class != OPERATION_INTEGER || machine_infos[def->opcode].sequence ||
+            !node_is_pure(def) || def->opcode == M_SEL || !sole_maker(node, i, def->opcode) ||
+            value_is_constant(other))
+            continue;
+        node->guard = node->sources[2];
+        node->kept = other;
+        node->sources[0] = node->sources[i];
+        node->source_count = 1;
+        absorb(node, 0, def, def->opcode);
+    }
+}
+
 /* The instruction that makes one half of a pair writes it beside the other. */
 static void fuse_pack(struct node *node)
 {
@@ -228,9 +238,7 @@ static void fuse_node(struct code *code, struct node *node)
     case M_ADD_64:
         fuse_wide_add(node);
         break;
-    case M_SHL_64:
-        fuse_wide_shift(code, node);
-        break;
+
     case M_IMUL_64:
         fuse_wide_multiply(node);
         break;
@@ -242,6 +250,9 @@ static void fuse_node(struct code *code, struct node *node)
         break;
     case M_PACK:
         fuse_pack(node);
+        break;
+    case M_SEL:
+        fuse_select(node);
         break;
     case M_PLOP:
         fuse_predicate_logic(node);

@@ -1,31 +1,37 @@
 /* Joins runs into the blocks that ptxas would have: straight-line code across barriers and atomics, and short
- * branches turned into predicates. On entry each block is one run. */
+ * branches turned into predicates. On entry each block is one run. The limits are measured on ptxas 13.0. */
 #include "sim/load/timed/passes.h"
 
-/* Measured on ptxas 13.0: the most instructions that it predicates rather than branch around. */
-enum { MAX_PREDICATED_INSTRUCTIONS = 20 };
-/* It computes a short second condition whatever the first was, and branches once. */
-enum { MAX_CONDITION_INSTRUCTIONS = 4 };
+enum {
+    MAX_PREDICATED = 8,          /* instructions on each side of a branch, its own jump included */
+    MAX_PREDICATED_OVERLAP = 20, /* on both sides together, if that lets global loads overlap */
+    MAX_CONDITION = 4,           /* a second condition this short is computed whatever the first was */
+    LOOK_AHEAD_RUNS = 2,
+};
 
 struct joiner {
     struct code *code;
     struct splice splice;
     uint32_t first, last;  /* the runs joined so far */
+    uint32_t branch;       /* the run whose branch is, or is merged into, the one at the block's end */
     uint32_t region_steps; /* since the last run that is a region of its own */
+    bool has_load;         /* from global memory */
 };
 
-static bool is_entered_only_from(const struct code *code, uint32_t run, uint32_t first)
-{
-    const struct run_facts *facts = &code->runs[run];
-    return facts->first_predecessor >= first && facts->last_predecessor < run &&
-           facts->first_predecessor != NO_RUN;
-}
+/* The code between a branch and its rejoin. */
+struct sides {
+    uint32_t size, longest;
+    bool loads, awaits_load;
+};
 
 static bool can_follow(const struct joiner *j, uint32_t run, uint32_t first_predecessor)
 {
-    return run < j->code->program->runs.count && is_entered_only_from(j->code, run, first_predecessor) &&
-           j->code->runs[run].loop == j->code->runs[j->first].loop &&
-           !(code_run(j->code, run)->flags & RUN_AWAITS_ATOMICS) &&
+    const struct code *code = j->code;
+    if (run >= code->program->runs.count || (code_run(code, run)->flags & RUN_AWAITS_ATOMICS))
+        return false;
+    const struct run_facts *facts = &code->runs[run];
+    return facts->first_predecessor >= first_predecessor && facts->first_predecessor < run &&
+           facts->last_predecessor < run && facts->loop == code->runs[j->first].loop &&
            j->region_steps + (run - j->last) <= MAX_REGION_STEPS;
 }
 
@@ -41,7 +47,7 @@ static bool can_predicate(const struct node *node)
            node->opcode != M_EXIT;
 }
 
-static bool branches_forward_within(const struct code *code, uint32_t index, uint32_t end)
+static bool leads_forward_within(const struct code *code, uint32_t index, uint32_t end)
 {
     const struct run *run = code_run(code, index);
     bool falls = run->end == END_NEXT || run_is_conditional(code, index);
@@ -50,50 +56,87 @@ static bool branches_forward_within(const struct code *code, uint32_t index, uin
     return run->end == END_NEXT || (run->end == END_BRANCH && run->target > index && run->target <= end);
 }
 
-/* Whether all the code between the branch that ends `j->last` and its rejoin can be predicated. */
-static bool can_convert(const struct joiner *j)
+static bool add_to_sides(const struct code *code, const struct block *block, struct sides *sides)
 {
-    const struct code *code = j->code;
-    uint32_t rejoin = code_run(code, j->last)->rejoin, size = 0;
-    if (rejoin == NO_RUN || rejoin <= j->last || run_only_exits(code, rejoin) ||
-        !branches_forward_within(code, j->last, rejoin))
-        return false;
-    for (uint32_t run = j->last + 1; run < rejoin; run++) {
-        const struct block *block = code->runs[run].block;
-        if (!can_follow(j, run, j->last) || !branches_forward_within(code, run, rejoin))
+    FOR_EACH_NODE (node, &block->nodes) {
+        if (!can_predicate(node))
             return false;
-        size += block_instruction_count(block) - (block_branch(code, block) != NULL);
-        if (size > MAX_PREDICATED_INSTRUCTIONS)
-            return false;
-        FOR_EACH_NODE (node, &block->nodes)
-            if (!can_predicate(node))
-                return false;
+        sides->loads |= node_loads_globally(code, node);
+        FOR_EACH_INPUT (input, node)
+            sides->awaits_load |=
+                (*input)->def && (*input)->def->block == block && node_loads_globally(code, (*input)->def);
     }
     return true;
+}
+
+/* Returns false unless the sides are straight lines that can be predicated. */
+static bool measure_sides(const struct joiner *j, uint32_t rejoin, struct sides *sides)
+{
+    const struct code *code = j->code;
+    uint32_t side = 0;
+    for (uint32_t run = j->last + 1; run < rejoin; run++) {
+        const struct block *block = code->runs[run].block;
+        if (!can_follow(j, run, j->branch) || run_is_conditional(code, run) ||
+            !leads_forward_within(code, run, rejoin))
+            return false;
+        sides->size += block_instruction_count(block);
+        side += block_instruction_count(block);
+        sides->longest = MAX(sides->longest, side);
+        side = block_branch(code, block) ? 0 : side;
+        if (sides->size > MAX_PREDICATED_OVERLAP || !add_to_sides(code, block, sides))
+            return false;
+    }
+    return true;
+}
+
+static bool loads_soon_after(const struct code *code, uint32_t rejoin)
+{
+    const struct routine *routine = code_run(code, rejoin)->routine;
+    for (uint32_t run = rejoin; run < MIN(rejoin + LOOK_AHEAD_RUNS, routine->first_run + routine->run_count);
+         run++)
+        if (code->runs[run].loop == code->runs[rejoin].loop &&
+            block_loads_globally(code, code->runs[run].block))
+            return true;
+    return false;
+}
+
+/* ptxas branches around a wait for global memory, unless predicates let other loads share that wait. */
+static bool should_convert(const struct joiner *j)
+{
+    const struct code *code = j->code;
+    uint32_t rejoin = code_run(code, j->branch)->rejoin;
+    struct sides sides = {0};
+    if (rejoin == NO_RUN || rejoin <= j->last || run_only_exits(code, rejoin) ||
+        !leads_forward_within(code, j->branch, rejoin) || !leads_forward_within(code, j->last, rejoin) ||
+        !measure_sides(j, rejoin, &sides))
+        return false;
+    if (sides.loads)
+        return !sides.awaits_load || j->has_load || loads_soon_after(code, rejoin);
+    return sides.longest <= MAX_PREDICATED;
 }
 
 static void append(struct joiner *j, struct value *guard)
 {
     struct code *code = j->code;
-    j->last++;
-    splice_append(&j->splice, code->runs[j->last].block, guard, false);
+    struct block *part = code->runs[++j->last].block;
+    j->has_load |= block_loads_globally(code, part);
+    splice_append(&j->splice, part, guard, false);
     code->runs[j->last].block = j->splice.block;
     j->region_steps = code_run(code, j->last)->flags & RUN_AT_ISSUE ? 0 : j->region_steps + 1;
+    if (!guard)
+        j->branch = j->last;
 }
 
 /* Returns whether the rejoin run was joined too. */
 static bool convert(struct joiner *j)
 {
-    uint32_t branch = j->last, rejoin = code_run(j->code, branch)->rejoin;
-    struct value *guard = NULL;
-    for (;;) {
-        struct value *predicate = splice_take_branch(&j->splice);
-        guard = predicate ? predicate : guard;
-        if (j->last + 1 == rejoin)
-            break;
+    uint32_t rejoin = code_run(j->code, j->branch)->rejoin;
+    struct value *guard = splice_take_branch(&j->splice);
+    while (j->last + 1 < rejoin) {
         append(j, guard);
+        splice_take_branch(&j->splice);
     }
-    if (!can_follow(j, rejoin, branch))
+    if (!can_follow(j, rejoin, j->branch))
         return false;
     append(j, NULL);
     return true;
@@ -108,17 +151,15 @@ static bool merge_branches(struct joiner *j)
     if (run->next != next || !can_follow(j, next, j->last) || code_run(code, next)->end != END_BRANCH)
         return false;
     struct block *block = code->runs[next].block;
-    struct node *second = block_branch(code, block), *first = block_branch(code, j->splice.block);
+    struct node *second = block_branch(code, block);
     bool is_condition = second->guard && code_run(code, next)->target == run->target;
-    if (block->assignments.count ||
-        block_instruction_count(block) - 1 > (is_condition ? MAX_CONDITION_INSTRUCTIONS : 0) ||
-        (second->guard && !is_condition))
+    if (block->assignments.count || (second->guard && !is_condition) ||
+        block_instruction_count(block) - 1 > (is_condition ? MAX_CONDITION : 0))
         return false;
     FOR_EACH_NODE (node, &block->nodes)
         if (node != second && !node_is_pure(node))
             return false;
-    splice_take_branch(&j->splice);
-    append(j, first->guard);
+    append(j, splice_take_branch(&j->splice));
     return true;
 }
 
@@ -126,14 +167,12 @@ static bool merge_branches(struct joiner *j)
 static bool grow(struct joiner *j)
 {
     const struct run *run = code_run(j->code, j->last);
-    if (run->end == END_BRANCH && run_is_conditional(j->code, j->last)) {
-        if (!LIST_LAST(&j->splice.block->steps).is_optional && can_convert(j))
-            return convert(j);
-        return merge_branches(j);
-    }
+    if (run->end == END_BRANCH && run_is_conditional(j->code, j->last) && merge_branches(j))
+        return true;
+    if (run->end == END_BRANCH && run_is_conditional(j->code, j->branch))
+        return should_convert(j) && convert(j);
     uint32_t next = run->end == END_BRANCH ? run->target : run->end == END_NEXT ? run->next : NO_RUN;
-    if (next != j->last + 1 || LIST_LAST(&j->splice.block->steps).is_optional ||
-        !can_follow(j, next, j->last))
+    if (next != j->last + 1 || !can_follow(j, next, j->last))
         return false;
     splice_take_branch(&j->splice);
     append(j, NULL);

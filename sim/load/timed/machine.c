@@ -27,6 +27,7 @@ struct target target_of(const struct gpu_config *config)
         .has_three_input_logic = config->fused_integer,
         .has_uniform_datapath = config->uniform_datapath,
         .has_convergence_barriers = config->divergence == DIVERGENCE_INDEPENDENT,
+        .has_wait_counters = capability >= 50,
         .has_operand_reuse = config->operand_reuse,
         .has_wide_shared_accesses = capability >= 20,
         .has_shared_atomics = config->native_shared_atomics,

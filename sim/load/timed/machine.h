@@ -45,6 +45,7 @@ struct target {
     bool has_uniform_datapath;
     bool has_convergence_barriers;
     bool has_operand_reuse;
+    bool has_wait_counters;
     bool has_wide_shared_accesses;
     bool has_shared_atomics;    /* for integers; the others are compare-and-swap loops */
     bool has_warp_reduction;    /* which lets the compiler aggregate atomics */

@@ -28,5 +28,6 @@ library_sources += files(
   'splice.c',
   'timed_form.c',
   'unroll.c',
+  'wait_counters.c',
   'writer.c',
 )

@@ -50,6 +50,11 @@ struct location {
 
 /* allocate.c: returns a location for each value id, and drops the copies that become needless. */
 const struct location *timed_allocate_registers(struct code *code, uint32_t *scoreboard_size);
+/* Of the six counters, two are left for everything but loads. */
+enum { LOAD_COUNTERS = 4, FIRST_COUNTER_ENTRY = SCOREBOARD_NEVER_READ + 1 };
+
+/* wait_counters.c */
+void timed_assign_wait_counters(struct code *code);
 /* emit.c: writes the form's operations and regions. */
 void timed_emit_regions(struct code *code, const struct location *locations, struct timed_form *form);
 /* as_written.c: instead, a region for each run and an operation for each instruction. */

@@ -3,8 +3,10 @@
 #include "sim/load/timed/passes.h"
 #include "sim/load/timed/writer.h"
 
-/* ptxas plans for blocks of this size when the kernel names none. */
-enum { ASSUMED_THREADS = 128 };
+enum {
+    ASSUMED_THREADS = 128,    /* ptxas plans for blocks of this size when the kernel names none */
+    FRAGMENTED_REGISTERS = 1, /* lost, on average, to the alignment of pairs */
+};
 
 static void clean_up(struct code *code)
 {
@@ -90,9 +92,10 @@ static uint32_t fit_registers(struct code *code, const struct gpu_config *config
         timed_spill(code, budget);
         timed_find_liveness(code);
     }
-    timed_schedule(code, budget);
-    uint32_t used = MAX(timed_find_liveness(code) + reserved, code->target.least_registers);
-    return request.registers ? limit : MIN(used, limit);
+    timed_schedule(code, budget - MIN(budget, FRAGMENTED_REGISTERS));
+    uint32_t used =
+        MAX(timed_find_liveness(code) + reserved + FRAGMENTED_REGISTERS, code->target.least_registers);
+    return request.registers ? limit : MIN(used, budget + reserved);
 }
 
 struct timed_form *timed_form_build(const struct program *program, const struct gpu_config *config,
@@ -107,7 +110,9 @@ struct timed_form *timed_form_build(const struct program *program, const struct 
         timed_emit_as_written(&code.target, form);
     } else {
         form->spilled_bytes = 4 * code.spilled_words;
-        timed_emit_regions(&code, timed_allocate_registers(&code, &form->scoreboard_size), form);
+        const struct location *locations = timed_allocate_registers(&code, &form->scoreboard_size);
+        timed_assign_wait_counters(&code);
+        timed_emit_regions(&code, locations, form);
     }
     timed_form_add_entries(form);
     arena_free(&code.arena);

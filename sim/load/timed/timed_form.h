@@ -33,7 +33,8 @@ enum {
     SCOREBOARD_NEVER_READ = 1,
 };
 
-/* Scoreboard entries stand for registers of every kind, a 64-bit pair being one. Only reads wait. */
+/* Scoreboard entries stand for registers of every kind, a 64-bit pair being one. Only reads wait. Several
+ * loads in flight can write one entry, which is then ready when all of them are. */
 struct operation {
     uint8_t class;  /* enum operation_class */
     uint8_t opcode; /* enum machine_opcode, for listings */

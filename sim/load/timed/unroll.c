@@ -3,8 +3,9 @@
 #include "sim/load/timed/passes.h"
 
 enum {
-    MAX_BODY = 20,            /* instructions, if the trip count is unknown */
-    MAX_BODY_WITH_LOADS = 44, /* likewise, where there is latency to hide */
+    MAX_BODY = 20,             /* instructions, if the trip count is unknown */
+    MAX_BODY_WITH_SHARED = 40, /* where there is latency to hide; here an access counts twice */
+    MAX_BODY_WITH_GLOBAL = 50,
     USUAL_TRIPS = 4,
     MAX_COUNTED_BODY = 72,  /* if the trip count is known */
     MAX_COUNTED_COPY = 300, /* instructions in the copy of such a loop */
@@ -65,13 +66,14 @@ static bool find_counter(const struct code *code, const struct block *block, str
 {
     const struct node *branch = block_branch(code, block);
     const struct node *test = branch && branch->guard ? branch->guard->def : NULL;
-    if (!test || test->opcode != M_ISETP || test->source_count != 2)
+    if (!test || (test->opcode != M_ISETP && test->opcode != M_ISETP_64) || test->source_count != 2)
         return false;
     for (unsigned i = 0; i < 2; i++) {
         struct value *tested = test->sources[i];
         struct value *variable = tested->kind == VALUE_VARIABLE ? tested : stepped_variable(tested);
         struct value *next = variable ? assigned_value(block, variable) : NULL;
-        if (next && stepped_variable(next) == variable && is_invariant(block, test->sources[1 - i])) {
+        if (next && stepped_variable(next) == variable && (tested == next || tested == variable) &&
+            is_invariant(block, test->sources[1 - i])) {
             *counter = (struct counter){variable, next->def->sources[1]->number, test->sources[1 - i]};
             return true;
         }
@@ -91,12 +93,17 @@ static uint64_t trip_count(const struct code *code, const struct block *block, s
     return trips > 0 ? (uint64_t)trips : 0;
 }
 
-static bool loads_global_memory(const struct code *code, const struct block *block)
+static bool is_short(const struct code *code, const struct block *block)
 {
-    FOR_EACH_NODE (node, &block->nodes)
-        if (node_has(node, READS_MEMORY) && node_instruction(code, node)->space <= SPACE_GLOBAL)
-            return true;
-    return false;
+    uint32_t size = block_instruction_count(block), loads = 0, stores = 0;
+    FOR_EACH_NODE (node, &block->nodes) {
+        loads += node_has(node, READS_MEMORY);
+        stores += node->opcode == M_STORE;
+    }
+    if (!loads)
+        return size <= MAX_BODY;
+    return size + loads + stores <=
+           (block_loads_globally(code, block) ? MAX_BODY_WITH_GLOBAL : MAX_BODY_WITH_SHARED);
 }
 
 static uint32_t choose_trips(const struct code *code, const struct block *block)
@@ -108,9 +115,7 @@ static uint32_t choose_trips(const struct code *code, const struct block *block)
     uint64_t known = trip_count(code, block, counter);
     if (known && size <= MAX_COUNTED_BODY)
         return (uint32_t)MIN(known, MIN(most, 1U << highest_bit(MAX_COUNTED_COPY / size)));
-    return size <= (loads_global_memory(code, block) ? MAX_BODY_WITH_LOADS : MAX_BODY)
-               ? MIN(USUAL_TRIPS, most)
-               : 1;
+    return is_short(code, block) ? MIN(USUAL_TRIPS, most) : 1;
 }
 
 /* A value that later code uses will be made by each copy of the loop, so it has to be a variable. */
