@@ -24,6 +24,16 @@ static inline void region_match_enter(struct region_match *match, const struct r
     match->region = region;
 }
 
+/* The sides of a branch can reach the trail in either order. Looks for `run` in the optional steps before
+ * `step`. */
+static inline bool region_match_passed_side(const struct region_step *steps, uint32_t run, uint32_t *step)
+{
+    while (*step && steps[--*step].is_optional)
+        if (steps[*step].run == run)
+            return true;
+    return false;
+}
+
 /* Binds the region's steps to the runs, up to the first step that is needed and missing. Returns the number
  * of that step, or the number of steps. */
 ALWAYS_INLINE uint32_t region_match_steps(const struct timed_form *form, const struct region_entry *entry,
@@ -35,16 +45,19 @@ ALWAYS_INLINE uint32_t region_match_steps(const struct timed_form *form, const s
     uint32_t step = 0, taken = 0, accesses = 0;
     for (; step < entry->step; step++)
         match->steps[step].mask = 0;
-    for (; step < region->step_count && taken < run_count; step++) {
-        if (runs[taken].run == steps[step].run) {
-            match->steps[step].mask = runs[taken++].mask;
-            match->steps[step].first_access = accesses;
-            accesses += steps[step].access_count;
+    while (step < region->step_count && taken < run_count) {
+        uint32_t bound = step;
+        if (LIKELY(runs[taken].run == steps[step].run)) {
+            step++;
         } else if (steps[step].is_optional) {
-            match->steps[step].mask = 0;
-        } else {
+            match->steps[step++].mask = 0;
+            continue;
+        } else if (!region_match_passed_side(steps, runs[taken].run, &bound)) {
             break;
         }
+        match->steps[bound].mask = runs[taken++].mask;
+        match->steps[bound].first_access = accesses;
+        accesses += steps[bound].access_count;
     }
     match->run_count = taken;
     match->access_count = accesses;
