@@ -101,7 +101,8 @@ uint64_t sampler_handle(const struct sampler *sampler)
     uint64_t handle =
         (sampler->is_normalized ? CLK_NORMALIZED : 0) | (sampler->is_linear ? CLK_LINEAR : CLK_NEAREST);
     for (unsigned axis = 0; axis < 3; axis++)
-        handle |= (uint64_t)address_modes[sampler->address_modes[axis]].clk_bits << 8 * axis;
+        if (axis == 0 || sampler->address_modes[axis] != sampler->address_modes[0])
+            handle |= (uint64_t)address_modes[sampler->address_modes[axis]].clk_bits << 8 * axis;
     return handle;
 }
 

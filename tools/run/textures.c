@@ -29,6 +29,7 @@ static const char *const option_names[OPTION_COUNT] = {
 
 struct choices {
     bool has[OPTION_COUNT];
+    size_t address_mode_count;
     struct simt_sampler sampler;
 };
 
@@ -56,7 +57,6 @@ const char *texture_texels(const char *value)
 static bool read_options(const struct binding *binding, size_t known, struct choices *choices)
 {
     struct words words = words_split(words_split(binding->value, ':').items[0], ',');
-    size_t modes = 0;
     for (size_t i = 1; i < words.count; i++) {
         size_t option = 0;
         while (option < known && strcmp(words.items[i], option_names[option]) != 0)
@@ -67,9 +67,10 @@ static bool read_options(const struct binding *binding, size_t known, struct cho
         choices->has[option] = true;
         if (option > MIRROR)
             continue;
-        if (modes == COUNT_OF(choices->sampler.address_modes))
+        if (choices->address_mode_count == COUNT_OF(choices->sampler.address_modes))
             return fail("%s: there is one address mode for each of x, y and z at most", binding->context);
-        for (size_t axis = modes++; axis < COUNT_OF(choices->sampler.address_modes); axis++)
+        for (size_t axis = choices->address_mode_count++; axis < COUNT_OF(choices->sampler.address_modes);
+             axis++)
             choices->sampler.address_modes[axis] = (enum simt_address_mode)option;
     }
     if ((choices->has[POINT] && choices->has[LINEAR]) || (choices->has[RG] && choices->has[RGBA]))
@@ -126,6 +127,12 @@ static uint64_t make_texture(struct buffers *buffers, const struct binding *bind
     };
     if (!read_shape(&buffer->array.shape, choices, &options, binding->context))
         return 0;
+    /* The hardware would blend a single row with the border above it. */
+    if (!options.height && choices->address_mode_count < 2)
+        options.sampler.address_modes[1] = SIMT_ADDRESS_CLAMP;
+    const char *extension = strrchr(buffers->settings->path, '.');
+    if (extension && strcmp(extension, ".cl") == 0 && options.channels < 4)
+        options.components = options.channels == 1 ? "r001" : "rg01";
     if (choices->has[BUFFER])
         options.storage = options.height ? SIMT_TEXTURE_PITCHED : SIMT_TEXTURE_BUFFER;
     uint64_t handle = simt_texture_create(buffers->device, &options, tool_log());

@@ -32,8 +32,8 @@ static uint64_t convert_nan(const struct instruction *instruction, struct real x
         return bits << 16;
     if (to == TYPE_F32 && from == TYPE_F32 && !instruction->flags)
         return bits;
-    if (instruction->rounding == ROUND_RNA)
-        return bits >> TF32_UNUSED_BITS;
+    if (instruction->rounding == ROUND_RNA) /* which ptxas does with integer arithmetic */
+        return (bits >> TF32_UNUSED_BITS) - (instruction->flags & FLAG_SATFINITE ? 1 : 0);
     return float_sign(float_format_of(to)) - 1;
 }
 

@@ -18,6 +18,16 @@ ALWAYS_INLINE float canonical(float value)
     return value != value ? GPU_NAN : value;
 }
 
+ALWAYS_INLINE int32_t exponent_of(float x)
+{
+    return (int32_t)(f32_bits(x) >> 23 & 0xFF) - 127;
+}
+
+ALWAYS_INLINE int32_t fraction_of(float x)
+{
+    return (int32_t)(f32_bits(x) & 0x7FFFFF);
+}
+
 ALWAYS_INLINE float flush(float value)
 {
     uint32_t bits = f32_bits(value);

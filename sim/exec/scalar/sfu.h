@@ -43,16 +43,6 @@ ALWAYS_INLINE double sfu_chop(double value)
     return f64_from_bits(f64_bits(value) >> 29 << 29);
 }
 
-ALWAYS_INLINE int32_t exponent_of(float x)
-{
-    return (int32_t)(f32_bits(x) >> 23 & 0xFF) - 127;
-}
-
-ALWAYS_INLINE int32_t fraction_of(float x)
-{
-    return (int32_t)(f32_bits(x) & 0x7FFFFF);
-}
-
 /* The result must be a normal number. */
 ALWAYS_INLINE float sfu_scale(double value, int32_t exponent)
 {

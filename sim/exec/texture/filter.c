@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "sim/core/float_bits.h"
+#include "sim/exec/scalar/host_float.h"
 #include "sim/exec/scalar/lane.h"
 
 enum { PLANE_TAPS = 4, GUARD_BITS = 4 };
@@ -41,30 +41,54 @@ static uint32_t blend_integers(const struct texture *texture, const uint32_t *ta
     return f32_bits((float)MAX((double)sum / unit, -1));
 }
 
-/* The four taps of a plane are cut to a few bits below the last place of the largest. */
-static double blend_plane(const struct texture *texture, const uint32_t *taps, const uint32_t *weights)
+struct partial_sum {
+    double value;
+    int exponent; /* of its largest tap */
+};
+
+static int fraction_bits(const struct texture *texture)
 {
-    bool is_half = texture->channel_bytes == 2;
-    double values[PLANE_TAPS], largest = is_half ? 0x1p-14 : 0x1p-126;
+    return texture->channel_bytes == 2 ? 10 : 23;
+}
+
+static double power_of_two(int exponent)
+{
+    return f64_from_bits((uint64_t)(exponent + 1023) << 52);
+}
+
+/* The four taps of a plane are cut to a few bits below the last place of the largest. */
+static struct partial_sum blend_plane(const struct texture *texture, const uint32_t *taps,
+                                      const uint32_t *weights)
+{
+    struct partial_sum sum = {-0.0, texture->channel_bytes == 2 ? -14 : -126};
+    float values[PLANE_TAPS];
     for (unsigned i = 0; i < PLANE_TAPS; i++) {
-        double value = weights[i] ? f32_from_bits(channel_decode(texture, taps[i])) : -0.0;
-        values[i] = fabs(value) < 0x1p-126 ? copysign(0, value) : value;
-        if (fabs(value) > largest && fabs(value) < INFINITY)
-            largest = fabs(value);
+        values[i] = weights[i] ? flush(f32_from_bits(channel_decode(texture, taps[i]))) : -0.0F;
+        sum.exponent = MAX(sum.exponent, exponent_of(values[i]));
     }
-    uint64_t dropped = (is_half ? 10 : 23) + GUARD_BITS;
-    double unit = f64_from_bits(((f64_bits(largest) >> 52) - dropped) << 52), sum = -0.0;
+    int last_place = sum.exponent - fraction_bits(texture) - GUARD_BITS;
     for (unsigned i = 0; i < PLANE_TAPS; i++)
-        sum += trunc(values[i] / unit) * weights[i];
-    return sum * unit / WEIGHT_ONE;
+        sum.value += trunc(values[i] * power_of_two(-last_place)) * weights[i];
+    sum.value *= power_of_two(last_place - WEIGHT_BITS);
+    return sum;
+}
+
+/* Planes are added on a grid that moves four bits at a time, and the smaller is rounded down to it. */
+static double add_planes(const struct texture *texture, struct partial_sum near, struct partial_sum far)
+{
+    int exponent = ((MAX(near.exponent, far.exponent) + 3) & ~3) - 3;
+    double unit = power_of_two(exponent - fraction_bits(texture) - GUARD_BITS - WEIGHT_BITS);
+    return (floor(near.value / unit) + floor(far.value / unit)) * unit;
 }
 
 /* The result has only the precision of the stored format, with ties rounded away from zero. */
 static uint32_t blend_floats(const struct texture *texture, const uint32_t *taps, const uint32_t *weights)
 {
-    double sum = blend_plane(texture, taps, weights);
-    if (weights[0] + weights[1] + weights[2] + weights[3] != WEIGHT_ONE)
-        sum += blend_plane(texture, taps + PLANE_TAPS, weights + PLANE_TAPS);
+    struct partial_sum near = blend_plane(texture, taps, weights);
+    bool is_flat = weights[0] + weights[1] + weights[2] + weights[3] == WEIGHT_ONE;
+    double sum =
+        is_flat ? near.value
+                : add_planes(texture, near, blend_plane(texture, taps + PLANE_TAPS, weights + PLANE_TAPS));
     struct real x = float_read(f64_bits(sum), TYPE_F64, 0);
     if (texture->channel_bytes == 2)
         return channel_decode(texture, (uint32_t)float_write(x, TYPE_F16, ROUND_RNA, 0));

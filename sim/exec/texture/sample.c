@@ -64,11 +64,12 @@ static double tamed(float coordinate)
     return fabsf(coordinate) >= 0x1p-126F ? MIN(MAX(coordinate, -0x1p25), 0x1p25) : 0;
 }
 
-/* A normalised coordinate is cut to fixed point before it is scaled. */
-static double in_texels(double coordinate, uint32_t size)
+/* A normalised coordinate is cut to fixed point before it is scaled. A larger texture has more bits. */
+static double in_texels(const struct texture *texture, unsigned axis, double coordinate)
 {
-    double unit = size <= 8192 ? 0x1p21 : 0x1p22;
-    return floor(coordinate * unit) / unit * size;
+    uint32_t longest = MAX(MAX(texture->size[0], texture->size[1]), texture->size[2]);
+    double unit = longest <= 8192 ? 0x1p21 : longest <= 65536 ? 0x1p22 : 0x1p23;
+    return floor(coordinate * unit) / unit * texture->size[axis];
 }
 
 /* Turns a direction into a face and a normalised place on it. */
@@ -112,7 +113,7 @@ static struct neighbours find_neighbours(const struct lookup *lookup, bool is_li
         near.first_slice = near.first_slice * CUBE_FACES + project_on_cube(coordinates);
     bool is_normalized = texture->is_cube || (lookup->sampler.is_normalized && !lookup->has_indices);
     for (unsigned axis = 0; axis < sampled_axes(lookup); axis++) {
-        double texels = is_normalized ? in_texels(coordinates[axis], texture->size[axis]) : coordinates[axis];
+        double texels = is_normalized ? in_texels(texture, axis, coordinates[axis]) : coordinates[axis];
         place_on_axis(lookup, axis, texels, is_linear, &near);
     }
     return near;

@@ -86,8 +86,10 @@ uint32_t channel_encode(const struct texture *texture, uint32_t value)
 {
     bool is_signed = texture->kind == CHANNEL_SIGNED;
     double real = f32_from_bits(value);
+    if (texture->kind == CHANNEL_FLOAT && texture->channel_bytes == 2)
+        return (uint32_t)float_write(float_read(value, TYPE_F32, 0), TYPE_F16, ROUND_RZ, 0);
     if (texture->kind == CHANNEL_FLOAT)
-        return texture->channel_bytes == 2 ? (uint32_t)float_from_double(TYPE_F16, real) : value;
+        return value;
     if (!texture->reads_unit_range)
         return (uint32_t)saturate_bits((int64_t)extend_bits(value, 32, is_signed), 8 * texture->channel_bytes,
                                        is_signed);
