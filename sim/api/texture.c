@@ -67,11 +67,11 @@ bool simt_texture_destroy(struct simt_device *device, uint64_t handle, struct si
     return true;
 }
 
-uint64_t simt_sampler_handle(const struct simt_sampler *given)
+uint64_t simt_sampler_handle(const struct simt_sampler *sampler)
 {
-    struct sampler sampler = describe_sampler(given);
+    struct sampler described = describe_sampler(sampler);
     for (unsigned axis = 0; axis < 3; axis++)
-        if (sampler.address_modes[axis] > ADDRESS_MIRROR)
+        if (described.address_modes[axis] > ADDRESS_MIRROR)
             return 0;
-    return sampler_handle(&sampler);
+    return sampler_handle(&described);
 }

@@ -42,7 +42,7 @@ static void write_combined(struct warp *warp, const struct op *op, uint32_t hold
 #define IS_LE(a, b) ((a) <= (b))
 #define IS_GT(a, b) ((a) > (b))
 #define IS_GE(a, b) ((a) >= (b))
-#define IS_NE(a, b) (IS_LT(a, b) | IS_GT(a, b))
+#define IS_NE(a, b) __builtin_islessgreater(a, b)
 #define IS_EQU(a, b) (!IS_NE(a, b))
 #define IS_LTU(a, b) (!IS_GE(a, b))
 #define IS_LEU(a, b) (!IS_GT(a, b))

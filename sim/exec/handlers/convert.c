@@ -12,7 +12,7 @@ ALWAYS_INLINE int32_t s32_from_f32(float a)
 
 ALWAYS_INLINE uint32_t u32_from_f32(float a)
 {
-    float inside = (a > 0) & (a < 0x1p32F) ? a : 0;
+    float inside = ((a > 0) & (a < 0x1p32F)) ? a : 0;
     return (uint32_t)inside | -(uint32_t)(a >= 0x1p32F);
 }
 

@@ -5,25 +5,25 @@
 /* A NaN loses to a number, and -0 is less than +0. */
 ALWAYS_INLINE float minimum(float a, float b)
 {
-    float least = (a < b) | (b != b) ? a : b;
+    float least = ((a < b) | (b != b)) ? a : b;
     return a == b ? f32_from_bits(f32_bits(a) | f32_bits(b)) : least;
 }
 
 ALWAYS_INLINE float maximum(float a, float b)
 {
-    float greatest = (a > b) | (b != b) ? a : b;
+    float greatest = ((a > b) | (b != b)) ? a : b;
     return a == b ? f32_from_bits(f32_bits(a) & f32_bits(b)) : greatest;
 }
 
 ALWAYS_INLINE double minimum_f64(double a, double b)
 {
-    double least = (a < b) | (b != b) ? a : b;
+    double least = ((a < b) | (b != b)) ? a : b;
     return a == b ? f64_from_bits(f64_bits(a) | f64_bits(b)) : least;
 }
 
 ALWAYS_INLINE double maximum_f64(double a, double b)
 {
-    double greatest = (a > b) | (b != b) ? a : b;
+    double greatest = ((a > b) | (b != b)) ? a : b;
     return a == b ? f64_from_bits(f64_bits(a) & f64_bits(b)) : greatest;
 }
 

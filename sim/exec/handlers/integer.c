@@ -10,7 +10,7 @@ ALWAYS_INLINE uint32_t quotient_u32(uint32_t a, uint32_t b)
 ALWAYS_INLINE uint32_t quotient_s32(int32_t a, int32_t b)
 {
     bool overflows = (a == INT32_MIN) & (b == -1);
-    return (uint32_t)(int32_t)((double)a / (double)(overflows | (b == 0) ? 1 : b));
+    return (uint32_t)(int32_t)((double)a / (double)((overflows | (b == 0)) ? 1 : b));
 }
 
 /* The hardware's quotient and remainder for a zero divisor have every bit set. */

@@ -162,12 +162,14 @@ def any_of(type_: str) -> Operand:
     """The whole range of a type; for a packed type, of one element."""
     if type_ == "pred":
         return Operand(type_, (0, 1), lambda rng: rng.bits(1))
-    if f := format_of(type_):
+    if format_of(type_):
+        f = FORMATS[type_.removesuffix("x2")]
         one, normal, inf, neg = f.round(1), 1 << f.frac, f.top, f.sign
         nan = inf | normal >> 1
         edges = [0, neg | one, inf, nan | 5, neg | normal - 1, neg, one, 1, neg | inf, inf - 1, normal, neg | inf - 1]
         more = [inf | 1, neg - 1, nan, 1, normal - 1, normal, normal + 1, normal >> 1, one - 1, one + 1]
-        more += [f.round(x) for x in (0.5, 1.5, 2, 3, 0.1, 10, TWO**-f.frac, TWO ** (-f.frac - 1), TWO**f.bias)]
+        more += [f.round(x) for x in (0.5, 1.5, 2, 3, 0.1, 10)]
+        more += [f.round(TWO**k) for k in (-f.frac, -f.frac - 1, f.bias)]
         edges += [v | s for v in more for s in (0, neg)]
         return Operand(type_, unique(v & ones(f.bits) for v in edges), lambda rng: draw_float(rng, f))
     n = width(type_.removesuffix("x2"))
