@@ -5,12 +5,6 @@
 #include "asm/ptx/assembler.h"
 #include "sim/api/objects.h"
 
-#if !__has_include("asm/cc/compiler.c")
-/* Until the compiler is in the tree. */
-#define cc_compile(source, options, ptx, diag) \
-    ((void)(options), diag_error(diag, NO_LOC, "this build runs only PTX"))
-#endif
-
 static struct module *compile(struct simt_module *module, const struct simt_source *source, struct diag *diag)
 {
     struct cc_options options = {
