@@ -18,8 +18,15 @@ if host_machine.cpu_family() == 'x86_64'
   vector_builds += {'avx2': avx2_flags, 'avx512': avx2_flags + avx512_flags}
 endif
 
-# Nobody reads the host's exception flags, and a copy of 32 lanes must stay in whole vectors, not become memcpy.
-handler_flags = ['-O3', '-fno-trapping-math'] + cc.get_supported_arguments('-fno-tree-loop-distribute-patterns')
+# Nobody reads the host's exception flags.
+handler_flags = ['-O3', '-fno-trapping-math']
+if cc.get_id() == 'clang'
+  # It would unroll a loop over 32 lanes before trying to vectorise it, and then fail to.
+  handler_flags += ['-mllvm', '-unroll-full-max-count=8']
+elif cc.get_id() == 'gcc'
+  # A copy of 32 lanes must stay in whole vectors, not become memcpy.
+  handler_flags += '-fno-tree-loop-distribute-patterns'
+endif
 
 foreach build, flags : vector_builds
   library_parts += static_library(
