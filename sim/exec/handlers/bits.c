@@ -14,6 +14,11 @@ ALWAYS_INLINE uint32_t shift_left(uint32_t a, uint32_t count)
     return a << (count & 31) & -(uint32_t)(count < 32);
 }
 
+ALWAYS_INLINE uint64_t shift_left_64(uint64_t a, uint32_t count)
+{
+    return a << (count & 63) & -(uint64_t)(count < 64);
+}
+
 ALWAYS_INLINE uint32_t shift_right(uint32_t a, uint32_t count)
 {
     return a >> (count & 31) & -(uint32_t)(count < 32);
@@ -47,6 +52,13 @@ ALWAYS_INLINE uint32_t smear(uint32_t a)
     return a | a >> 16;
 }
 
+ALWAYS_INLINE uint32_t signed_field(int32_t a, uint32_t position, uint32_t length)
+{
+    uint32_t spare_bits = (32 - MIN(length, 32)) & 31;
+    int32_t field = (int32_t)((uint32_t)(a >> MIN(position, 31)) << spare_bits) >> spare_bits;
+    return length ? (uint32_t)field : 0;
+}
+
 /* Byte `index` of prmt's result, in its place. */
 ALWAYS_INLINE uint32_t permuted_byte(uint32_t a, uint32_t b, uint32_t selectors, unsigned index)
 {
@@ -76,7 +88,7 @@ BINARY(xor_32, uint32_t, uint32_t, uint32_t, a ^ b)
 BINARY(xor_64, uint64_t, uint64_t, uint64_t, a ^ b)
 
 BINARY(shl_32, uint32_t, uint32_t, uint32_t, shift_left(a, b))
-BINARY(shl_64, uint64_t, uint64_t, uint32_t, a << (b & 63) & -(uint64_t)(b < 64))
+BINARY(shl_64, uint64_t, uint64_t, uint32_t, shift_left_64(a, b))
 BINARY(shr_u16, uint32_t, uint32_t, uint32_t, shift_right(a & 0xFFFF, b))
 BINARY(shr_s16, int32_t, uint32_t, uint32_t, (int32_t)(a << 16) >> (MIN(b, 15) + 16))
 BINARY(shr_u32, uint32_t, uint32_t, uint32_t, shift_right(a, b))
@@ -89,9 +101,13 @@ TERNARY(shf_right_wrap, uint32_t, uint32_t, uint32_t, a >> (c & 31) | b << 1 << 
 UNARY(popc_32, uint32_t, uint32_t, population(a))
 UNARY(popc_64, uint32_t, uint64_t, population((uint32_t)a) + population((uint32_t)(a >> 32)))
 UNARY(clz_32, uint32_t, uint32_t, population(~smear(a)))
+UNARY(clz_64, uint32_t, uint64_t, a ? 63 - highest_bit(a) : 64)
+UNARY(bfind_u32, uint32_t, uint32_t, population(smear(a)) - 1)
 UNARY(bfind_shift_u32, uint32_t, uint32_t, population(~smear(a)) | -(uint32_t)(a == 0))
 UNARY(brev_32, uint32_t, uint32_t, reverse_bits(a))
+UNARY(brev_64, uint64_t, uint64_t, (uint64_t)reverse_bits((uint32_t)a) << 32 | reverse_bits((uint32_t)(a >> 32)))
 TERNARY(bfe_u32, uint32_t, uint32_t, uint32_t, shift_right(a, b & 0xFF) & ~shift_left(~0U, c & 0xFF))
+TERNARY(bfe_s32, uint32_t, uint32_t, uint32_t, signed_field((int32_t)a, b & 0xFF, c & 0xFF))
 TERNARY(prmt, uint32_t, uint32_t, uint32_t,
         permuted_byte(a, b, c, 0) | permuted_byte(a, b, c, 1) | permuted_byte(a, b, c, 2) | permuted_byte(a, b, c, 3))
 // clang-format on
@@ -116,17 +132,47 @@ TERNARY(prmt, uint32_t, uint32_t, uint32_t,
 PACK_OR_UNPACK(mov_halves_32, uint32_t, pack_32)
 PACK_OR_UNPACK(mov_halves_64, uint64_t, pack_64)
 
-static void bfi_32(struct warp *warp, const struct op *op, uint32_t mask)
-{
-    const uint32_t *field = source_lanes(warp, op, 0), *base = source_lanes(warp, op, 1);
-    const uint32_t *position = source_lanes(warp, op, 2), *length = source_lanes(warp, op, 3);
-    uint32_t results[WARP_SIZE];
-    FOR_EACH_LANE (lane) {
-        uint32_t place = shift_left(~shift_left(~0U, length[lane] & 0xFF), position[lane] & 0xFF);
-        results[lane] = (base[lane] & ~place) | (field[lane] << (position[lane] & 31) & place);
+/* Defines a handler from a function of two sources of the result's type and two of 32 bits. */
+#define QUATERNARY(name, Lane, function)                                                        \
+    static void name(struct warp *warp, const struct op *op, uint32_t mask)                     \
+    {                                                                                           \
+        const Lane *first = source_lanes(warp, op, 0), *second = source_lanes(warp, op, 1);     \
+        const uint32_t *third = source_lanes(warp, op, 2), *fourth = source_lanes(warp, op, 3); \
+        Lane results[WARP_SIZE];                                                                \
+        FOR_EACH_LANE (lane)                                                                    \
+            results[lane] = function(first[lane], second[lane], third[lane], fourth[lane]);     \
+        write_lanes(warp, op->dest[0], results, sizeof(Lane), mask);                            \
     }
-    write_lanes32(warp, op->dest[0], results, mask);
+
+ALWAYS_INLINE uint32_t insert_32(uint32_t field, uint32_t base, uint32_t position, uint32_t length)
+{
+    uint32_t place = shift_left(~shift_left(~0U, length & 0xFF), position & 0xFF);
+    return (base & ~place) | (field << (position & 31) & place);
 }
+
+ALWAYS_INLINE uint64_t insert_64(uint64_t field, uint64_t base, uint32_t position, uint32_t length)
+{
+    uint64_t place = shift_left_64(~shift_left_64(UINT64_MAX, length), position);
+    return (base & ~place) | (field << (position & 63) & place);
+}
+
+/* The two rows of lop3's table that differ in `c` only. */
+ALWAYS_INLINE uint32_t table_rows(uint32_t c, uint32_t rows)
+{
+    return (c & -(rows >> 1 & 1)) | (~c & -(rows & 1));
+}
+
+ALWAYS_INLINE uint32_t look_up(uint32_t a, uint32_t b, uint32_t c, uint32_t table)
+{
+    return (a & ((b & table_rows(c, table >> 6)) | (~b & table_rows(c, table >> 4)))) |
+           (~a & ((b & table_rows(c, table >> 2)) | (~b & table_rows(c, table))));
+}
+
+// clang-format off
+QUATERNARY(bfi_32, uint32_t, insert_32)
+QUATERNARY(bfi_64, uint64_t, insert_64)
+QUATERNARY(lop3, uint32_t, look_up)
+// clang-format on
 
 const struct vector_form IN_BUILD(bit_forms)[] = {
     FORM(mov_32, MOV, OF_UP_TO_32 | OF(F32)),
@@ -159,10 +205,16 @@ const struct vector_form IN_BUILD(bit_forms)[] = {
     FORM(popc_32, POPC, OF(B32)),
     FORM(popc_64, POPC, OF(B64)),
     FORM(clz_32, CLZ, OF(B32)),
+    FORM(clz_64, CLZ, OF(B64)),
+    FORM(bfind_u32, BFIND, OF(U32)),
     FORM(bfind_shift_u32, BFIND, OF(U32), .flags = FLAG_SHIFTAMT),
     FORM(brev_32, BREV, OF(B32)),
+    FORM(brev_64, BREV, OF(B64)),
     FORM(bfe_u32, BFE, OF(U32)),
+    FORM(bfe_s32, BFE, OF(S32)),
     FORM(bfi_32, BFI, OF(B32)),
+    FORM(bfi_64, BFI, OF(B64)),
+    FORM(lop3, LOP3, OF(B32)),
     FORM(prmt, PRMT, OF(B32)),
     {0},
 };

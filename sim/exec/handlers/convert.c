@@ -2,7 +2,7 @@
 #include "sim/exec/handlers/lanewise.h"
 #include "sim/exec/scalar/host_float.h"
 
-/* Conversions to integers saturate. A NaN gives 0 from single precision, and the sign bit from double. */
+/* Conversions to integers saturate. A NaN gives the sign bit if either side has 64 bits, and otherwise 0. */
 ALWAYS_INLINE int32_t s32_from_f32(float a)
 {
     float inside = __builtin_fabsf(a) < 0x1p31F ? a : 0;
@@ -22,6 +22,11 @@ ALWAYS_INLINE int32_t s32_from_f64(double a)
     return (int32_t)(above < INT32_MAX ? above : INT32_MAX);
 }
 
+ALWAYS_INLINE int64_t s64_from_f64(double a)
+{
+    return a >= 0x1p63 ? INT64_MAX : a > -0x1p63 ? (int64_t)a : INT64_MIN;
+}
+
 #define ROUND_F32(name, function) UNARY(name, float, float, canonical(function(a)))
 #define ROUND_F64(name, function) LANEWISE(name, double, double, double, double, 1, has_nan_f64, function(a))
 
@@ -34,6 +39,10 @@ UNARY(from_s16, int32_t, uint32_t, (int32_t)(a << 16) >> 16)
 UNARY(widen_u16, uint64_t, uint32_t, a & 0xFFFF)
 UNARY(widen_u32, uint64_t, uint32_t, a)
 UNARY(widen_s32, int64_t, int32_t, a)
+UNARY(widen_s16, int64_t, int32_t, (int16_t)a)
+UNARY(extend_s8, int64_t, uint64_t, ((a & 0xFF) ^ 0x80) - 0x80)
+UNARY(extend_s16, int64_t, uint64_t, ((a & 0xFFFF) ^ 0x8000) - 0x8000)
+UNARY(extend_s32, int64_t, uint64_t, ((a & 0xFFFFFFFF) ^ 0x80000000) - 0x80000000)
 UNARY(narrow_32, uint32_t, uint64_t, a)
 UNARY(narrow_u16, uint32_t, uint64_t, a & 0xFFFF)
 
@@ -52,6 +61,9 @@ UNARY(f32_to_s32, int32_t, float, s32_from_f32(a))
 UNARY(f32_to_u32, uint32_t, float, u32_from_f32(a))
 UNARY(f32_to_nearest_s32, int32_t, float, s32_from_f32(__builtin_rintf(a)))
 UNARY(f32_to_floor_s32, int32_t, float, s32_from_f32(__builtin_floorf(a)))
+UNARY(f32_to_ceiling_s32, int32_t, float, s32_from_f32(__builtin_ceilf(a)))
+UNARY(f32_to_s64, int64_t, float, s64_from_f64(a))
+UNARY(f64_to_s64, int64_t, double, s64_from_f64(a))
 UNARY(f64_to_s32, int32_t, double, s32_from_f64(a))
 UNARY(f64_to_nearest_s32, int32_t, double, s32_from_f64(__builtin_rint(a)))
 
@@ -84,6 +96,10 @@ const struct vector_form IN_BUILD(convert_forms)[] = {
     FORM(widen_u16, CVT, OF_INTEGER(64), OF(U16)),
     FORM(widen_u32, CVT, OF_INTEGER(64), OF(U32)),
     FORM(widen_s32, CVT, OF_INTEGER(64), OF(S32)),
+    FORM(widen_s16, CVT, OF_INTEGER(64), OF(S16)),
+    FORM(extend_s8, CVT, OF_INTEGER(64), OF(S8), .has_oversized_source = true),
+    FORM(extend_s16, CVT, OF_INTEGER(64), OF(S16), .has_oversized_source = true),
+    FORM(extend_s32, CVT, OF_INTEGER(64), OF(S32), .has_oversized_source = true),
     FORM(narrow_32, CVT, OF_INTEGER(32), OF_INTEGER(64)),
     FORM(narrow_u16, CVT, OF(U16), OF_INTEGER(64)),
     FORM(u16_to_f32, CVT, OF(F32), OF(U16)),
@@ -103,6 +119,9 @@ const struct vector_form IN_BUILD(convert_forms)[] = {
     FORM(f32_to_nearest_s32, CVT, OF(S32), OF(F32), INTEGRAL(NONE)),
     FORM(f32_to_nearest_s32, CVT, OF(S32), OF(F32), INTEGRAL_FTZ(NONE)),
     FORM(f32_to_floor_s32, CVT, OF(S32), OF(F32), INTEGRAL(RM)),
+    FORM(f32_to_ceiling_s32, CVT, OF(S32), OF(F32), INTEGRAL(RP)),
+    FORM(f32_to_s64, CVT, OF(S64), OF(F32), INTEGRAL(RZ)),
+    FORM(f64_to_s64, CVT, OF(S64), OF(F64), INTEGRAL(RZ)),
     FORM(f64_to_s32, CVT, OF(S32), OF(F64), INTEGRAL(RZ)),
     FORM(f64_to_nearest_s32, CVT, OF(S32), OF(F64), INTEGRAL(NONE)),
     FORM(f32_to_f64, CVT, OF(F64), OF(F32)),

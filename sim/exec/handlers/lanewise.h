@@ -10,7 +10,8 @@
 #define OF_UNSIGNED(bits) (OF(B##bits) | OF(U##bits))
 #define OF_UP_TO_32 (OF_INTEGER(16) | OF_INTEGER(32))
 
-/* The instructions that a handler executes. Modifiers must match exactly, except that .rn counts as none. */
+/* The instructions that a handler executes. Modifiers must match exactly, except that .rn counts as none, and
+ * the comparisons lo, ls, hi and hs as lt, le, gt and ge. */
 struct vector_form {
     op_handler *run; /* NULL ends a table */
     enum opcode opcode;
@@ -20,14 +21,15 @@ struct vector_form {
     enum mode mode;
     enum rounding rounding;
     enum comparison comparison;
-    unsigned parts; /* of a mov that packs or unpacks */
+    unsigned parts;            /* of a mov that packs or unpacks */
+    bool has_oversized_source; /* cvt may name a 64-bit register where its type is narrower */
 };
 
 extern const struct vector_form IN_BUILD(integer_forms)[], IN_BUILD(bit_forms)[], IN_BUILD(float_forms)[],
     IN_BUILD(compare_forms)[], IN_BUILD(convert_forms)[], IN_BUILD(approximate_forms)[],
-    IN_BUILD(half_forms)[];
+    IN_BUILD(half_forms)[], IN_BUILD(carry_forms)[];
 
-enum { FORM_TABLE_COUNT = 7 };
+enum { FORM_TABLE_COUNT = 8 };
 extern const struct vector_form *const IN_BUILD(form_tables)[FORM_TABLE_COUNT];
 
 #define FORM(handler, name, ...)                                  \

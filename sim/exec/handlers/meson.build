@@ -3,6 +3,7 @@ handler_sources = files(
   'approximate.c',
   'arithmetic.c',
   'bits.c',
+  'carry.c',
   'compare.c',
   'convert.c',
   'float.c',

@@ -11,11 +11,13 @@ enum { ROUNDS = 60, MOST_OPERANDS = 5 };
 
 struct register_file {
     _Alignas(64) uint64_t slots[MOST_OPERANDS][WARP_SIZE];
+    uint32_t carry;
 };
 
 struct example {
     struct instruction instruction;
     struct operand operands[MOST_OPERANDS];
+    bool is_wide[MOST_OPERANDS];
     struct op op;
 };
 
@@ -38,7 +40,8 @@ static enum ptx_type operand_type(const struct instruction *instruction, unsigne
         return TYPE_PRED;
     if (instruction->mode == MODE_WIDE && (index == 0 || index == 3))
         return type_bytes(type) == 2 ? TYPE_B32 : TYPE_B64;
-    if ((opcode == OP_POPC && index == 0) || ((opcode == OP_SHL || opcode == OP_SHR) && index == 2))
+    if (((opcode == OP_POPC || opcode == OP_CLZ) && index == 0) ||
+        ((opcode == OP_SHL || opcode == OP_SHR) && index == 2) || (opcode == OP_BFI && index > 2))
         return TYPE_U32;
     return opcode == OP_CVT && index ? instruction->types[1] : type;
 }
@@ -65,9 +68,10 @@ static void make_example(struct example *example, const struct vector_form *form
         enum ptx_type own = !is_part ? operand_type(instruction, i) : type == TYPE_B64 ? TYPE_B32 : TYPE_B16;
         example->operands[i] = (struct operand){.kind = OPERAND_REGISTER, .type = own};
         *(i < dests ? &op->dest[i] : &op->source[i - dests]) = i * WARP_SIZE * sizeof(uint64_t);
-        if (type_bytes(own) == 8 && i < dests)
+        example->is_wide[i] = type_bytes(own) == 8 || form->has_oversized_source;
+        if (example->is_wide[i] && i < dests)
             op->wide_dests |= 1U << i;
-        else if (type_bytes(own) == 8)
+        else if (example->is_wide[i])
             op->wide_sources |= 1U << (i - dests);
     }
 }
@@ -110,7 +114,7 @@ static void fill(struct register_file *file, const struct example *example, uint
         enum ptx_type type = example->operands[i].type;
         FOR_EACH_LANE (lane) {
             uint64_t value = draw(state, type);
-            size_t bytes = type_bytes(type) == 8 ? 8 : 4;
+            size_t bytes = example->is_wide[i] ? 8 : 4;
             memcpy((char *)file->slots[i] + lane * bytes, &value, bytes);
         }
     }
@@ -123,7 +127,7 @@ static uint64_t lane_of(const struct register_file *file, const struct example *
     const uint32_t *narrow = (const uint32_t *)file->slots[index];
     if (type == TYPE_PRED)
         return narrow[0] >> lane & 1;
-    if (type_bytes(type) == 8)
+    if (example->is_wide[index])
         return file->slots[index][lane];
     /* cvt extends an integer to the whole register. */
     bool fills_register =
@@ -133,8 +137,9 @@ static uint64_t lane_of(const struct register_file *file, const struct example *
 
 static void execute(op_handler *handler, const struct op *op, struct register_file *file, uint32_t mask)
 {
-    struct warp warp = {.storage = {[STORAGE_REGISTERS] = (char *)file}};
+    struct warp warp = {.storage = {[STORAGE_REGISTERS] = (char *)file}, .carry = file->carry};
     handler(&warp, op, mask);
+    file->carry = warp.carry;
 }
 
 /* A single lane keeps a NaN elsewhere from handing the whole warp to the scalar code. */
@@ -144,7 +149,7 @@ static void compare(const struct vector_build *build, const struct example *exam
     op_handler *handler = build->arithmetic_handler(&example->op);
     ck_assert(handler && handler != scalar_execute);
     for (unsigned round = 0; round < ROUNDS; round++) {
-        struct register_file before = {0};
+        struct register_file before = {.carry = (uint32_t)next_random(state)};
         fill(&before, example, state);
         uint32_t mask = round % 3 ? (uint32_t)next_random(state) | 1 : ALL_LANES;
         struct register_file want = before, got = before;
@@ -153,6 +158,7 @@ static void compare(const struct vector_build *build, const struct example *exam
             execute(handler, &example->op, &got, mask);
         FOR_ACTIVE_LANES (lane, round % 2 ? 0 : mask)
             execute(handler, &example->op, &got, lane_bits[lane]);
+        ck_assert_uint_eq(got.carry, want.carry);
         for (unsigned i = 0; i < instruction->operand_count; i++)
             FOR_EACH_LANE (lane)
                 if (lane_of(&got, example, i, lane) != lane_of(&want, example, i, lane))
