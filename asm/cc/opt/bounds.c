@@ -22,15 +22,13 @@ static uint64_t largest_phi(const struct ir_value *phi, int depth)
         const struct ir_value *input = ir_operand(phi, i);
         bool is_step = input->operand_count == 2 && ir_operand(input, 0) == phi;
         uint64_t bound;
-        if (is_step && input->op == IR_ADD && input->flags & IR_NO_WRAP)
+        if (is_step && (input->op == IR_ADD || input->op == IR_MUL) && input->flags & IR_NO_WRAP)
             bound = largest(ir_operand(input, 1), depth) <= all / 2 ? all / 2 : all;
         else if (is_step &&
                  (input->op == IR_LSHR || input->op == IR_ASHR ||
                   (is_op_with_number(input, IR_SDIV) && ir_signed_value(ir_operand(input, 1)) > 0)))
             bound = 0;
-        else if (is_step && (input->op == IR_SHL || is_op_with_number(input, IR_MUL)) &&
-                 input->flags & IR_NO_WRAP)
-            bound = largest(ir_operand(input, 1), depth) <= all / 2 ? all / 2 : all;
+        
         else
             bound = largest(input, depth);
         most = MAX(most, bound);

@@ -92,7 +92,9 @@ static bool is_free(const struct ir_value *value)
     case IR_RESULT:
     case IR_SPECIAL:
         return true;
-    case IR_MUL:
+    case IR_FADD:
+return ir_operand(value, 0)->op == IR_FMUL || ir_operand(value, 1)->op == IR_FMUL;
+case IR_MUL:
         return value->type == IR_I64 && ir_operand(value, 1)->op == IR_NUMBER;
     default:
         return false;

@@ -43,7 +43,13 @@ template <class T> T length(int count, const T *parts, bool inverse)
         sum = fma(part, part, sum);
     }
     T root = largest == __SIMT_INFINITY ? largest : sqrt(sum);
-    return inverse ? 1 / root * power_of_two<T>(-exponent) : root * power_of_two<T>(exponent);
+    if (!inverse)
+        return root * power_of_two<T>(exponent);
+    T r = 1 / root;
+    pair<T> estimate = exact_product(r, sum);
+    if (has_exponent(root))
+        r = fma(r / 2, fma(-r, estimate.lo, fma(-r, estimate.hi, T(1))), r);
+    return r * power_of_two<T>(-exponent);
 }
 
 template <class T> T norm(int count, const T *parts) { return length(count, parts, false); }
