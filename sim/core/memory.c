@@ -26,6 +26,13 @@ void memory_init(struct device_memory *memory, uint64_t capacity_bytes)
     };
 }
 
+/* As the CUDA driver spaces buffers, which decides the L2 slices that a small table falls on. */
+static uint64_t physical_bytes(uint64_t bytes)
+{
+    enum { SMALL_UNIT = 512, LARGE_UNIT = 2 << 20 };
+    return round_up(MAX(bytes, 1), bytes > LARGE_UNIT / 2 ? LARGE_UNIT : SMALL_UNIT);
+}
+
 static uint64_t padded_bytes(uint64_t bytes)
 {
     return round_up(MAX(bytes, 1), ALIGNMENT);
@@ -120,7 +127,7 @@ struct allocation *memory_allocate(struct device_memory *memory, uint64_t bytes,
         forget(allocation);
         return NULL;
     }
-    memory->next_physical += padded_bytes(bytes);
+    memory->next_physical += physical_bytes(bytes);
     memory->used_bytes += bytes;
     memory->heap_bytes += kind == ALLOCATION_HEAP ? bytes : 0;
 

@@ -173,13 +173,28 @@ static void tally_local(struct warp *warp, const struct access *access, uint32_t
 
 static void note_contention(struct transactions *transactions, const uint64_t *addresses, uint32_t mask)
 {
-    for (uint32_t i = 0; i < transactions->line_count; i++) {
-        uint32_t lanes = 0;
+    for (struct trail_line *line = transactions->lines; line < transactions->lines + transactions->line_count;
+         line++) {
+        uint32_t in_sector[LINE_BYTES / SECTOR_BYTES] = {0};
         FOR_ACTIVE_LANES (lane, mask)
-            lanes |= addresses[lane] / LINE_BYTES == transactions->lines[i].number ? lane_bits[lane] : 0;
-        transactions->lines[i].same_address = (uint8_t)most_on_one_address(addresses, lanes);
-        mask &= ~lanes;
+            in_sector[addresses[lane] % LINE_BYTES / SECTOR_BYTES] |=
+                addresses[lane] / LINE_BYTES == line->number ? lane_bits[lane] : 0;
+        for (unsigned sector = 0; sector < COUNT_OF(in_sector); sector++) {
+            line->passes += most_on_one_address(addresses, in_sector[sector]);
+            mask &= ~in_sector[sector];
+        }
     }
+}
+
+/* Some GPUs add one for all the lanes on a shared word in a single pass. */
+static bool counts_lanes(const struct gpu_config *config, const struct access *access)
+{
+    const struct instruction *instruction = access->op->instruction;
+    if (access->kind != ACCESS_ATOMIC || !config->counting_shared_atomics || instruction->combiner != COMBINE_ADD)
+        return false;
+    const struct operand *amount = &instruction->operands[instruction->operand_count - 1];
+    bool is_unused = instruction->dest_count == 0 || access->op->flags & OP_RESULT_UNUSED;
+    return is_unused && access->bytes == sizeof(uint32_t) && amount->kind == OPERAND_IMMEDIATE && amount->bits == 1;
 }
 
 static void emit_if_watched(const struct warp *warp, const struct access *access, struct access_event figures)
@@ -217,8 +232,8 @@ void access_tally(struct warp *warp, const struct access *access)
     }
     if (lanes_in[SPACE_SHARED]) {
         struct bank_passes banks = bank_passes(config->banking, access->physical, lanes_in[SPACE_SHARED],
-                                               access->bytes, access->kind);
-        tally_shared(warp, access->kind, banks.passes, banks.conflicts);
+                                               access->bytes, counts_lanes(config, access) ? ACCESS_STORE : access->kind);
+ tally_shared(warp, access->kind, banks.passes, banks.conflicts);
         emit_if_watched(warp, access,
                         (struct access_event){.space = SPACE_SHARED,
                                               .passes = (uint8_t)banks.passes,

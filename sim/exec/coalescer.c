@@ -2,7 +2,12 @@
 
 #include "sim/exec/lanes.h"
 
-enum { HALF_WARP = WARP_SIZE / 2, SECTORS_PER_LINE = LINE_BYTES / SECTOR_BYTES, TABLE_SIZE = 128 };
+enum {
+    HALF_WARP = WARP_SIZE / 2,
+    SECTORS_PER_LINE = LINE_BYTES / SECTOR_BYTES,
+    WORD_BYTES = 4,
+    TABLE_SIZE = 128
+};
 
 static uint32_t group_lanes(unsigned first, unsigned size)
 {
@@ -26,7 +31,8 @@ static uint32_t add_sectors(struct transactions *result, const uint64_t *address
     uint32_t used[WARP_SIZE][SECTORS_PER_LINE]; /* a bit for each byte */
     uint64_t numbers[WARP_SIZE];
     uint8_t table[TABLE_SIZE] = {0}; /* indices in `numbers`, from 1 */
-    uint32_t count = 0, lane_bytes = UINT32_MAX >> (SECTOR_BYTES - bytes);
+    uint8_t bank_words[WARP_SIZE] = {0};
+    uint32_t count = 0, passes = 0, lane_bytes = UINT32_MAX >> (SECTOR_BYTES - bytes);
     FOR_ACTIVE_LANES (lane, mask) {
         uint64_t number = addresses[lane] / LINE_BYTES;
         uint32_t place = (uint32_t)number * 0x9E3779B1U >> 25;
@@ -37,19 +43,27 @@ static uint32_t add_sectors(struct transactions *result, const uint64_t *address
             memset(used[count], 0, sizeof used[count]);
             table[place] = (uint8_t)++count;
         }
-        used[table[place] - 1][addresses[lane] % LINE_BYTES / SECTOR_BYTES] |=
-            lane_bytes << addresses[lane] % SECTOR_BYTES;
+        uint32_t offset = addresses[lane] % LINE_BYTES,
+                 *sector = &used[table[place] - 1][offset / SECTOR_BYTES];
+        bank_words[offset / WORD_BYTES] +=
+            !(*sector >> offset % SECTOR_BYTES / WORD_BYTES * WORD_BYTES & 0xF);
+        passes = MAX(passes, bank_words[offset / WORD_BYTES]);
+        *sector |= lane_bytes << offset % SECTOR_BYTES;
     }
+    /* The registers take 128 bytes in a pass. */
+    result->bank_passes = MAX(passes, count_bits(mask) * bytes / LINE_BYTES);
 
     uint32_t used_bytes = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t sectors = 0, whole = 0;
+        uint32_t sectors = 0, whole = 0, in_line = 0;
         for (unsigned sector = 0; sector < SECTORS_PER_LINE; sector++) {
             sectors |= (uint32_t)(used[i][sector] != 0) << sector;
             whole |= (uint32_t)(used[i][sector] == UINT32_MAX) << sector;
-            used_bytes += count_bits(used[i][sector]);
+            in_line += count_bits(used[i][sector]);
         }
-        result->lines[result->line_count++] = (struct trail_line){numbers[i], sectors & 0xF, whole & 0xF, 0};
+        used_bytes += in_line;
+        result->lines[result->line_count++] =
+            (struct trail_line){numbers[i], sectors & 0xF, whole & 0xF, in_line & 0xFF, 0};
         result->sectors += count_bits(sectors);
     }
     return used_bytes;

@@ -5,8 +5,9 @@
 #include "sim/exec/trail.h"
 
 struct transactions {
-    uint32_t sectors;    /* that move, in all */
-    uint32_t used_bytes; /* distinct bytes that the lanes ask for */
+    uint32_t sectors;     /* that move, in all */
+    uint32_t used_bytes;  /* distinct bytes that the lanes ask for */
+    uint32_t bank_passes; /* through L1, whose words lie in banks as those of shared memory do */
     uint32_t line_count;
     struct trail_line lines[WARP_SIZE];
 };

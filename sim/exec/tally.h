@@ -27,6 +27,7 @@ ALWAYS_INLINE void tally_lines(struct warp *warp, const struct transactions *tra
         trail->lines.items[trail->lines.count + i] = line;
     }
     trail->lines.count += transactions->line_count;
+    LIST_LAST(&trail->accesses).l1_passes += (uint8_t)transactions->bank_passes;
     LIST_LAST(&trail->accesses).line_count += (uint16_t)transactions->line_count;
 }
 

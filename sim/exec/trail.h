@@ -10,10 +10,11 @@ struct trail_run {
 
 /* One 128-byte line of an access. On a GPU without caches, one transaction, so a line can repeat. */
 struct trail_line {
-    uint64_t number : 48;       /* physical address / 128 */
+    uint64_t number : 40;       /* physical address / 128 */
     uint64_t sectors : 4;       /* that move */
     uint64_t whole_sectors : 4; /* of a store: those in which every byte is written */
-    uint64_t same_address : 8;  /* of an atomic: the most lanes on one address */
+    uint64_t bytes : 8;         /* of a store: how many are written; 0 if not known */
+    uint64_t passes : 8;        /* of an atomic: a pass takes one sector, and one lane for each address */
 };
 
 /* An op with OP_ACCESSES. A generic access can have both passes and lines; one with no active lane has

@@ -8,7 +8,8 @@ enum { SECTORS_PER_LINE = LINE_BYTES / SECTOR_BYTES, ALL_SECTORS = (1 << SECTORS
 
 struct cache_line {
     uint64_t tag : 48;             /* the line's number plus one; 0 if the place is empty */
-    uint64_t valid : 8, dirty : 8; /* sectors */
+    uint64_t valid : 4, dirty : 4; /* sectors */
+    uint64_t written_bytes : 8;    /* so far: enough of them are taken to fill the dirty sectors */
     uint64_t arrival;              /* of the latest fill, in the owner's terms */
 };
 

@@ -18,11 +18,6 @@ unsigned dram_bursts(const struct dram_channel *channel, unsigned sectors)
     return burst_sectors == SECTORS_PER_LINE && sectors ? ALL_SECTORS : sectors;
 }
 
-static uint32_t row_of(const struct dram_channel *channel, uint64_t line)
-{
-    return (uint32_t)(line >> lowest_bit(channel->config->slice_interleave_lines));
-}
-
 static uint32_t bank_of(uint32_t row)
 {
     return (uint32_t)((uint64_t)(row * 0x9E3779B1U) * DRAM_BANKS >> 32);
@@ -44,7 +39,7 @@ static uint64_t refresh_wait_cycles(const struct gpu_config *config, uint32_t ba
 
 uint64_t dram_read(struct dram_channel *channel, uint64_t tick, uint64_t line, unsigned sectors)
 {
-    uint32_t row = row_of(channel, line);
+    uint32_t row = (uint32_t)dram_row(channel->config, line);
     channel->sectors_read += count_sectors(dram_bursts(channel, sectors));
     channel->is_reading = true;
     uint64_t start = book(&channel->free_tick, tick, transfer_ticks(channel, row, sectors));
@@ -57,5 +52,6 @@ uint64_t dram_write(struct dram_channel *channel, uint64_t tick, uint64_t line, 
     uint64_t turning = channel->is_reading ? channel->config->dram_turnaround_cycles : 0;
     channel->sectors_written += count_sectors(sectors);
     channel->is_reading = false;
-    return book(&channel->free_tick, tick, turning + transfer_ticks(channel, row_of(channel, line), sectors));
+    return book(&channel->free_tick, tick,
+                turning + transfer_ticks(channel, (uint32_t)dram_row(channel->config, line), sectors));
 }

@@ -14,6 +14,19 @@ struct dram_channel {
     uint32_t open_rows[DRAM_BANKS]; /* plus one */
 };
 
+/* A row holds two runs of neighbouring lines. Four runs that follow one another go to rows A, B, A and B. */
+static inline uint64_t dram_row(const struct gpu_config *config, uint64_t line)
+{
+    uint64_t run = line >> lowest_bit(config->slice_interleave_lines);
+    return run / 4 * 2 + run % 2;
+}
+
+static inline uint64_t dram_column(const struct gpu_config *config, uint64_t line)
+{
+    uint32_t lines = config->slice_interleave_lines;
+    return (line / 2 & lines) + (line & (lines - 1));
+}
+
 void dram_init(struct dram_channel *channel, const struct gpu_config *config);
 /* The sectors that move if these are wanted. */
 unsigned dram_bursts(const struct dram_channel *channel, unsigned sectors);

@@ -65,6 +65,11 @@ static void occupy_slice(struct journey *journey, struct l2_slice *slice, uint64
     occupy(journey, &slice->free_tick, later(journey->config->l2_request_cycles, transfers * ticks_each));
 }
 
+static void occupy_for_fill(struct journey *journey, struct l2_slice *slice, unsigned sectors)
+{
+    occupy(journey, &slice->free_tick, (uint64_t)count_sectors(sectors) * journey->config->l2_fill_cycles);
+}
+
 static void cross_bridge(struct journey *journey, unsigned sectors)
 {
     occupy(journey, &journey->home->bridge_free_tick,
@@ -81,8 +86,8 @@ static void write_back(struct journey *journey, struct l2_slice *slice, struct c
     if (line->dirty & ~line->valid)
         dram_read(&slice->dram, journey->departure, line->tag - 1, line->dirty & ~line->valid);
     wait_until(journey, dram_write(&slice->dram, journey->departure, line->tag - 1, line->dirty));
-    line->valid |= line->dirty;
-    line->dirty = 0;
+ line->valid |= line->dirty;
+ line->dirty = line->written_bytes = 0;
 }
 
 static struct cache_line *touch(struct journey *journey, struct l2_slice *slice)
@@ -123,6 +128,7 @@ static struct cache_line *read_at_home(struct journey *journey, unsigned sectors
     home->hit_sectors += count_sectors(sectors & ~missing);
     if (missing) {
         home->miss_sectors += count_sectors(missing);
+ occupy_for_fill(journey, home, missing);
         wait_until(journey, dram_read(&home->dram, journey->departure, journey->request->line, missing));
         line->valid |= dram_bursts(&home->dram, missing);
         line->arrival = later(line->arrival, cycle_after(journey, journey->config->dram_latency));
@@ -148,6 +154,7 @@ static uint64_t load(struct journey *journey)
     journey->near->hit_sectors += count_sectors(sectors & ~missing);
     if (missing) {
         cross_bridge(journey, missing);
+ occupy_for_fill(journey, journey->near, missing);
         occupy_slice(journey, journey->home, count_sectors(missing), config->l2_sector_cycles);
         copy->valid |= missing;
         copy->arrival =
@@ -166,7 +173,10 @@ static uint64_t store(struct journey *journey)
         touch(journey, journey->near)->valid |= request->whole_sectors;
     }
     struct cache_line *line = touch(journey, journey->home);
-    line->valid |= request->whole_sectors;
+    unsigned sectors = line->dirty | request->sectors;
+    line->written_bytes = MIN(line->written_bytes + request->bytes, LINE_BYTES);
+    line->valid |=
+        line->written_bytes >= count_sectors(sectors) * SECTOR_BYTES ? sectors : request->whole_sectors;
     make_dirty(journey, line);
     return cycle_after(journey, journey->config->l2_latency);
 }
@@ -177,8 +187,9 @@ static void use_atomic_unit(struct journey *journey)
     const struct request *request = journey->request;
     uint64_t repeat = request->kind == REQUEST_FLOAT_ATOMIC ? config->atomic_float_repeat_cycles
                                                             : config->atomic_repeat_cycles;
-    uint64_t ticks = later((uint64_t)count_sectors(request->sectors) * config->atomic_sector_cycles,
-                           request->same_address * repeat);
+    uint64_t sectors = count_sectors(request->sectors), whole = count_sectors(request->whole_sectors);
+    uint64_t ticks = whole * config->atomic_sector_cycles + (sectors - whole) * config->atomic_repeat_cycles +
+                     (request->passes - sectors) * repeat;
     occupy(journey, &journey->home->atomic_free_tick, ticks);
     wait_until(journey, journey->home->atomic_free_tick);
 }

@@ -39,14 +39,14 @@ static inline uint32_t l2_partition_count(const struct gpu_config *config)
     return MIN(config->memory_slices / config->l2_halves, MAX_PARTITIONS);
 }
 
-/* Memory is dealt out in pieces of a few lines. Each round covers all the slices, starting at a random one.
- */
+/* Memory is dealt out by rows. Each round covers all the slices, starting at a random one. */
 static inline void l2_route(const struct gpu_config *config, struct request *request)
 {
-    uint32_t slices = config->memory_slices, shift = lowest_bit(config->slice_interleave_lines);
-    uint64_t piece = request->line >> shift, round = piece / slices;
-    uint64_t slice = piece % slices + ((split_mix(round) >> 32) * slices >> 32);
-    request->index = (uint32_t)(request->line + ((round - piece) << shift));
+    uint32_t slices = config->memory_slices;
+    uint64_t row = dram_row(config, request->line), round = row / slices;
+    uint64_t slice = row % slices + ((split_mix(round) >> 32) * slices >> 32);
+    request->index =
+        (uint32_t)(round * 2 * config->slice_interleave_lines + dram_column(config, request->line));
     request->slice = (uint16_t)(slice < slices ? slice : slice - slices);
     request->partition = (request->slice >> (config->l2_halves - 1)) % MAX_PARTITIONS;
 }

@@ -42,14 +42,32 @@ static uint64_t ticks_on_link(const struct gpu_config *config, const struct requ
     if (request->kind == REQUEST_LOAD)
         return sectors * config->link_load_cycles;
     if (request->kind != REQUEST_STORE)
-        return later(sectors, request->same_address) * config->link_store_cycles;
+        return (uint64_t)request->passes * config->link_store_cycles;
     return sectors * config->link_store_cycles +
            (request->sectors != request->whole_sectors ? config->link_mask_cycles : 0);
+}
+
+/* A store joins one of the latest requests, if that writes the same line and is still here. */
+static bool merge_store(struct link *link, const struct request *store)
+{
+    for (uint32_t back = 1; back <= MIN(link->waiting.count, link->config->store_merge_requests); back++) {
+        struct request *earlier = &link->waiting.items[link->waiting.count - back];
+        if (earlier->line == store->line && earlier->kind == REQUEST_STORE) {
+            earlier->sectors |= store->sectors;
+            earlier->bytes = (uint8_t)MIN(earlier->bytes + store->bytes, LINE_BYTES);
+            bool is_whole = earlier->bytes >= count_sectors(earlier->sectors) * SECTOR_BYTES;
+            earlier->whole_sectors |= is_whole ? earlier->sectors : store->whole_sectors;
+            return true;
+        }
+    }
+    return false;
 }
 
 void link_request(struct link *link, struct request request)
 {
     const struct gpu_config *config = link->config;
+    if (request.kind == REQUEST_STORE && merge_store(link, &request))
+        return;
     uint64_t ticks = later(config->link_request_cycles, ticks_on_link(config, &request));
     uint64_t ready = later(request.cycle, place_free_cycle(link));
     request.cycle = book(&link->free_tick, ready * TICKS_PER_CYCLE, ticks) / TICKS_PER_CYCLE;

@@ -13,11 +13,11 @@ enum { MAX_PARTITIONS = 16 };
 struct request {
     uint64_t line;
     uint64_t cycle; /* when it leaves the SM; the answer replaces it with the cycle at which it is complete */
-    uint32_t sequence; /* the low bits of its number on the link */
-    uint32_t index;    /* of the line in its slice */
-    uint16_t slice;    /* the line's home */
-    uint8_t kind, sectors, whole_sectors, same_address;
-    uint8_t half; /* of L2, that is near the SM */
+    uint32_t sequence;                                   /* the low bits of its number on the link */
+    uint32_t index;                                      /* of the line in its slice */
+    uint16_t slice;                                      /* the line's home */
+    uint8_t kind, sectors, whole_sectors, bytes, passes; /* as in a trail_line */
+    uint8_t half;                                        /* of L2, that is near the SM */
     uint8_t partition;
 };
 

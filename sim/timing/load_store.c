@@ -91,7 +91,8 @@ static uint64_t send(struct load_store_unit *unit, enum request_kind kind, struc
                                   .kind = kind,
                                   .sectors = line.sectors,
                                   .whole_sectors = line.whole_sectors,
-                                  .same_address = MAX(line.same_address, 1),
+                                  .bytes = line.bytes,
+                                  .passes = MAX(line.passes, count_sectors(line.sectors)),
                               });
     return unit->link.made - 1;
 }
@@ -146,7 +147,7 @@ static void send_atomics(struct load_store_unit *unit, const struct memory_opera
     for (unsigned i = 0; i < memory->access->line_count; i++) {
         struct trail_line line = memory->lines[i];
         if (memory->operation->flags & OPERATION_AGGREGATED)
-            line.same_address = 1;
+            line.passes = 1;
         await_request(unit, memory, send(unit, kind, line, cycle), moment_at(0, STALL_GLOBAL_MEMORY));
     }
 }
@@ -194,30 +195,42 @@ static struct memory_timing access_lines(struct load_store_unit *unit, const str
     uint64_t link_free = unit->link.free_tick / TICKS_PER_CYCLE;
     if (unit->link.made > requests && link_free > unit->free_cycle + LINK_BUFFER_CYCLES)
         unit->free_cycle = link_free - LINK_BUFFER_CYCLES;
-    return (struct memory_timing){start, moment_after(delay, start + config->l1_latency), 0};
+    return (struct memory_timing){start, moment_after(delay, start + config->l1_latency), false};
+}
+
+static unsigned least_passes(const struct gpu_config *config)
+{
+    return config->banking == BANKS_HALF_WARP ? 2 : 1;
 }
 
 static unsigned shared_passes(const struct gpu_config *config, const struct memory_operation *memory)
 {
     unsigned flags = memory->operation->flags, passes = memory->access->passes;
     if (config->ideal_banks || flags & OPERATION_AGGREGATED)
-        passes = MIN(passes, config->banking == BANKS_HALF_WARP ? 2 : 1);
+        passes = MIN(passes, least_passes(config));
     return flags & OPERATION_MERGED_4 ? MAX(passes, 2) : passes;
 }
 
 static struct memory_timing access_shared(struct load_store_unit *unit, const struct memory_operation *memory)
 {
     const struct gpu_config *config = unit->config;
-    uint32_t passes = shared_passes(config, memory);
-    bool is_atomic = memory->operation->class == OPERATION_ATOMIC;
-    uint32_t pass_cycles = is_atomic ? config->shared_atomic_cycles : config->shared_pass_cycles;
-    uint32_t least_passes = MIN(passes, config->banking == BANKS_HALF_WARP ? 2 : 1);
-    uint64_t start = book(&unit->free_cycle, memory->cycle, (uint64_t)passes * pass_cycles);
-    uint64_t done = start + (uint64_t)(passes - least_passes) * later(pass_cycles, config->conflict_latency) +
-                    config->shared_latency;
-    uint32_t retries = memory->operation->flags & OPERATION_RETRIES ? passes - 1 : 0;
-    return (struct memory_timing){start, moment_at(done, STALL_SHARED_MEMORY),
-                                  retries * config->shared_retry_cycles};
+    uint64_t passes = shared_passes(config, memory), pass_cycles = config->shared_pass_cycles;
+    if (memory->operation->flags & OPERATION_RETRIES) {
+        /* Each trip is a load and a swap, and one lane succeeds in each bank. */
+        uint64_t start =
+            book(&unit->free_cycle, memory->cycle, 2 * passes * (pass_cycles + config->shared_atomic_cycles));
+        uint64_t done = start + passes * config->shared_retry_cycles;
+        return (struct memory_timing){
+            start,
+            moment_at(done - MIN(config->shared_latency, config->shared_retry_cycles), STALL_SHARED_MEMORY),
+            true};
+    }
+    if (memory->operation->class == OPERATION_ATOMIC)
+        pass_cycles = config->shared_atomic_cycles;
+    uint64_t start = book(&unit->free_cycle, memory->cycle, passes * pass_cycles);
+    uint64_t conflicts = passes - MIN(passes, least_passes(config));
+    uint64_t done = start + conflicts * later(pass_cycles, config->conflict_latency) + config->shared_latency;
+    return (struct memory_timing){start, moment_at(done, STALL_SHARED_MEMORY), false};
 }
 
 static struct memory_timing read_texture(struct load_store_unit *unit, const struct memory_operation *memory)
@@ -227,7 +240,8 @@ static struct memory_timing read_texture(struct load_store_unit *unit, const str
     uint64_t start = book(&unit->texture_free_cycle, memory->cycle, cycles);
     uint32_t filtering = config->texture_latency - MIN(config->texture_latency, config->l1_latency);
     load_lines(unit, &unit->textures, memory, start, moment_at(filtering, STALL_GLOBAL_MEMORY));
-    return (struct memory_timing){start, moment_at(start + config->texture_latency, STALL_GLOBAL_MEMORY), 0};
+    return (struct memory_timing){start, moment_at(start + config->texture_latency, STALL_GLOBAL_MEMORY),
+                                  false};
 }
 
 static struct memory_timing time_operation(struct load_store_unit *unit,
@@ -239,7 +253,7 @@ static struct memory_timing time_operation(struct load_store_unit *unit,
         uint64_t start =
             book(&unit->free_cycle, memory->cycle, is_shuffle ? unit->config->shared_pass_cycles : 0);
         uint32_t latency = is_shuffle ? unit->config->shuffle_latency : unit->config->shared_latency;
-        return (struct memory_timing){start, moment_at(start + latency, STALL_SHARED_MEMORY), 0};
+        return (struct memory_timing){start, moment_at(start + latency, STALL_SHARED_MEMORY), false};
     }
     if (memory->operation->class == OPERATION_TEXTURE)
         return read_texture(unit, memory);
@@ -294,5 +308,5 @@ struct memory_timing load_store_read_constant(struct load_store_unit *unit,
         latency = later(latency, read_constant_line(unit, memory, memory->lines[i], start));
     moment result = moment_at(start + cycles - config->constant_pass_cycles + latency, STALL_CONSTANT_MEMORY);
     deliver(memory, result);
-    return (struct memory_timing){start, result, 0};
+    return (struct memory_timing){start, result, false};
 }

@@ -37,9 +37,9 @@ struct memory_operation {
 };
 
 struct memory_timing {
-    uint64_t start;       /* it leaves its scheduler's queue */
-    moment result;        /* as far as is known */
-    uint32_t warp_cycles; /* for which it holds its warp beyond the issue */
+    uint64_t start;  /* it leaves its scheduler's queue */
+    moment result;   /* as far as is known */
+    bool holds_warp; /* until the result */
 };
 
 /* The lines that an SM's caches need. */

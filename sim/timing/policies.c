@@ -14,7 +14,13 @@ static unsigned next_warp_in_turn(uint64_t ready, uint64_t last)
     return lowest_bit(younger ? younger : ready);
 }
 
-scheduling_policy *const scheduling_policies[] = {greedy_then_oldest, next_warp_in_turn};
+static unsigned greedy_then_next(uint64_t ready, uint64_t last)
+{
+    uint64_t from_last = ready & -last;
+    return lowest_bit(from_last ? from_last : ready);
+}
+
+scheduling_policy *const scheduling_policies[] = {greedy_then_oldest, next_warp_in_turn, greedy_then_next};
 
 static uint32_t next_sm_in_turn(const uint8_t *free_places, uint32_t sm_count, uint32_t last)
 {

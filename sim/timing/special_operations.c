@@ -50,7 +50,8 @@ static struct trail_line spill_line(const struct pipeline *pipeline, const struc
 {
     uint64_t words = pipeline->plan->form->spilled_bytes / 4 + 1;
     uint64_t warp = (uint64_t)pipeline->sm->index * MAX_RESIDENT_WARPS + timed->feed.warp->index_in_sm;
-    return (struct trail_line){FIRST_SPILL_LINE + warp * words + timed->next->operation->access, 0xF, 0xF, 0};
+    uint64_t number = FIRST_SPILL_LINE + warp * words + timed->next->operation->access;
+    return (struct trail_line){number, ALL_SECTORS, ALL_SECTORS, LINE_BYTES, 0};
 }
 
 /* The scheduler's queue has room again when the oldest operation in it starts. */
@@ -91,8 +92,8 @@ static void issue_memory(struct pipeline *pipeline, struct timed_warp *timed, ui
             ? load_store_read_constant(&pipeline->memory, &memory, &scheduler->constant_port_free_cycle)
             : load_store_issue(&pipeline->memory, &memory);
     enqueue(pipeline->config, scheduler, timing.start);
-    if (timing.warp_cycles > 0)
-        timed->earliest = moment_after(timing.result, timing.warp_cycles);
+    if (timing.holds_warp)
+        timed->earliest = later(timed->earliest, timing.result);
 }
 
 static uint64_t sleep_cycles(const struct pipeline *pipeline, const struct timed_warp *timed)

@@ -282,6 +282,7 @@ static void tally_local_rows(struct warp *warp, const struct op *op, uint32_t ma
     }
     for (rows.line_count = 0; rows.line_count < op->access_bytes / LOCAL_WORD_BYTES; line.number++)
         rows.lines[rows.line_count++] = line;
+    rows.bank_passes = rows.line_count;
     warp->sm->counters[kind == ACCESS_LOAD ? COUNTER_LOCAL_LOAD_REQUESTS : COUNTER_LOCAL_STORE_REQUESTS]++;
     if (sm_watches(warp->sm, EVENT_ACCESS)) {
         struct access_event event = {
