@@ -86,6 +86,7 @@ static struct planned_operation plan_operation(const struct operation *operation
     struct cost cost = cost_of(config, operation->class);
     bool is_control = operation->class == OPERATION_BRANCH || operation->class == OPERATION_CONVERGE;
     bool has_fixed_cost = is_control || (cost.unit != UNIT_CONTROL && cost.unit != UNIT_MEMORY);
+    cost.warp_cycles += operation->flags & OPERATION_JUMPS ? config->jump_cycles : 0;
     enum counter unit_reason = cost.unit == UNIT_MEMORY ? STALL_MEMORY_QUEUE : STALL_UNIT_BUSY;
     struct planned_operation planned = {
         .unit = cost.unit,

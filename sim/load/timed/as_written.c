@@ -45,6 +45,7 @@ static void add_instruction(const struct target *target, struct timed_form *form
         LIST_LAST(&form->steps).access_count++;
     }
     add_operand(form, operation, &instruction->guard, false);
+    operation->guard = operation->reads[0];
     for (uint32_t i = op->flags & OP_RESULT_UNUSED ? instruction->dest_count : 0;
          i < instruction->operand_count; i++)
         add_operand(form, operation, &instruction->operands[i], i < instruction->dest_count);

@@ -22,6 +22,8 @@ struct value {
     uint8_t zero_bits; /* low bits known to be zero */
     bool is_varying;   /* between the lanes of a warp */
     bool is_scalar;    /* lives in a uniform register */
+    bool is_guard;
+    bool is_remakeable; /* cheap integer work on constants and special registers */
     bool needs_upper_half;
     bool is_live;          /* scratch of the dead-code pass */
     int64_t number;        /* an immediate's bits, or what tells one constant from another */

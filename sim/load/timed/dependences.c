@@ -5,6 +5,8 @@
 
 /* A load is compared with this many of the stores before it, and stays behind the rest. */
 enum { ALIAS_DISTANCE = 32 };
+/* A guard is read at issue, long before other operands. */
+enum { GUARD_CYCLES = 13 };
 
 struct builder {
     const struct code *code;
@@ -39,7 +41,7 @@ static uint32_t assumed_latency(const struct code *code, const struct node *node
     case OPERATION_CONVERT_64:
         return 18;
     case OPERATION_FP64:
-    case OPERATION_COMPARE:
+
         return 8;
     default:
         return 4;
@@ -68,7 +70,10 @@ static void add_value_edges(struct builder *b, struct node *node)
     FOR_EACH_INPUT (input, node) {
         const struct node *def = (*input)->def;
         bool is_read = input != &node->half && node->opcode != M_ASSIGN;
-        add_edge(b, def, node, def && is_read ? assumed_latency(b->code, def) : 0);
+        add_edge(b, def, node,
+                 !def || !is_read        ? 0
+                 : input == &node->guard ? GUARD_CYCLES
+                                         : assumed_latency(b->code, def));
         /* If its readers come first, a variable's next value can be made in its register. */
         const struct value *next = (*input)->kind == VALUE_VARIABLE ? (*input)->partner : NULL;
         if (next && next->def && next->def->block == b->block)

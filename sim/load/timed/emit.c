@@ -59,6 +59,8 @@ static void add_bank_reads(struct emitter *e, const struct node *node, struct op
 
 static void add_scoreboard_entries(const struct emitter *e, struct node *node, struct operation *operation)
 {
+    if (node->guard && !value_is_constant(node->guard))
+        operation->guard = e->locations[node->guard->id].scoreboard;
     for (unsigned i = 0; i < LOAD_COUNTERS; i++)
         if (node->awaited_counters >> i & 1)
             operation_add_read(operation, FIRST_COUNTER_ENTRY + i);

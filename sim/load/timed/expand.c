@@ -47,11 +47,16 @@ static struct node *expand_part(struct expansion *e, const struct sequence_part 
     struct node *node = node_create(e->code, part->opcode, whole);
     /* The first parts of a division depend on the divisor alone, and serve its remainder too. Likewise
      * atomics share the choice of a leader. */
-    bool divides = machine_infos[whole->opcode].class == OPERATION_SFU;
+    bool is_subroutine = machine_infos[whole->opcode].sequence->opcode == M_CALL;
+    bool divides = machine_infos[whole->opcode].class == OPERATION_SFU && !is_subroutine;
     bool elects = machine_infos[whole->opcode].class == OPERATION_ATOMIC;
     uint64_t shape = hash_bytes(part->operands, strlen(part->operands));
     node->variant =
         divides || elects ? shape : split_mix(whole->variant + whole->negated) + shape + whole->opcode;
+    if (is_subroutine)
+        node->variant += whole->op;
+    if (machine_infos[part->opcode].class == OPERATION_BRANCH && !elects)
+        node->flags = OPERATION_JUMPS;
     node->is_invariant = divides && !whole->guard;
     node->is_sequence_part = true;
     if (part->opcode == M_ATOM) {

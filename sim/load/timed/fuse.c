@@ -142,7 +142,7 @@ static void fuse_float_add(const struct code *code, struct node *node, enum mach
                            enum machine_opcode fused)
 {
     for (unsigned i = 0; i < 2 && node->source_count == 2; i++) {
-        const struct node *def = near_maker(node, i, multiply);
+        const struct node *def = sole_maker(node, i, multiply);
         if (def && node_instruction(code, def)->rounding == ROUND_NONE &&
             node_instruction(code, node)->rounding == ROUND_NONE)
             absorb(node, i, def, fused);
@@ -165,6 +165,25 @@ static void fuse_predicate_logic(struct node *node)
     fuse_three_inputs(node);
 }
 
+static bool masks_upper_half(const struct node *logic)
+{
+    const struct value *mask = logic->sources[logic->source_count - 1];
+    return mask->kind == VALUE_IMMEDIATE && !(uint32_t)mask->number;
+}
+
+/* A minimum or maximum can take a third operand, or add first. */
+static void fuse_extreme(const struct code *code, struct node *node)
+{
+    for (unsigned i = 0; i < 2 && node->source_count == 2; i++) {
+        const struct node *def = sole_maker(node, i, M_IMNMX);
+        if (def ? node_instruction(code, def)->opcode != node_instruction(code, node)->opcode
+                : !(def = sole_maker(node, i, M_IADD)))
+            continue;
+        if (def->source_count == 2 && immediate_count(def) + immediate_count(node) <= 1)
+            absorb(node, i, def, M_IMNMX);
+    }
+}
+
 /* LOP3 also tells whether its result is zero. */
 static void fuse_zero_test(const struct code *code, struct node *node)
 {
@@ -172,8 +191,8 @@ static void fuse_zero_test(const struct code *code, struct node *node)
     if (node->source_count != 2 || node->sources[1]->kind != VALUE_IMMEDIATE || node->sources[1]->number ||
         (comparison != COMPARE_EQ && comparison != COMPARE_NE))
         return;
-    const struct node *def = sole_maker(node, 0, M_LOP);
-    if (def) {
+    const struct node *def = sole_maker(node, 0, node->opcode == M_ISETP ? M_LOP : M_LOP_64);
+    if (def && (def->opcode == M_LOP || masks_upper_half(def))) {
         node->source_count = 1;
         absorb(node, 0, def, M_LOP_TEST);
     }
@@ -257,7 +276,12 @@ static void fuse_node(struct code *code, struct node *node)
     case M_PLOP:
         fuse_predicate_logic(node);
         break;
+    case M_IMNMX:
+        if (code->target.has_three_input_extremes)
+            fuse_extreme(code, node);
+        break;
     case M_ISETP:
+    case M_ISETP_64:
         if (code->target.has_three_input_logic)
             fuse_zero_test(code, node);
         break;

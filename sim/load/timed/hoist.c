@@ -41,6 +41,8 @@ static bool hoist(struct code *code, struct node *node, struct loop *loop, struc
             *input = (*input)->same;
     if (!preheader || !is_invariant(node, loop))
         return false;
+    if (!node_has(node, REMADE) && !run_dominates(code, block_first_run(node->block), loop->last_run))
+        return false;
     const struct node *twin = find_twin(preheader, node);
     if (twin) {
         node->dests[0]->same = twin->dests[0];

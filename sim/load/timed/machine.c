@@ -25,6 +25,7 @@ struct target target_of(const struct gpu_config *config)
     unsigned capability = config->compute_capability;
     return (struct target){
         .has_three_input_logic = config->fused_integer,
+        .has_three_input_extremes = capability >= 90,
         .has_uniform_datapath = config->uniform_datapath,
         .has_convergence_barriers = config->divergence == DIVERGENCE_INDEPENDENT,
         .has_wait_counters = capability >= 50,

@@ -42,6 +42,7 @@ extern const struct machine_info machine_infos[MACHINE_OPCODE_COUNT];
 
 struct target {
     bool has_three_input_logic; /* IADD3, LOP3 and LEA */
+    bool has_three_input_extremes;
     bool has_uniform_datapath;
     bool has_convergence_barriers;
     bool has_operand_reuse;

@@ -38,7 +38,11 @@ void timed_localise_assignments(struct code *code);
 void timed_lower_assignments(struct code *code);
 /* Numbers the nodes and finds each value's interval. Returns the most registers in use at once. */
 uint32_t timed_find_liveness(struct code *code);
-/* Keeps values in local memory until the rest fit `budget`. It needs liveness, and spoils it. */
+/* spill.c: how many registers, where most are in use, hold values that could be computed again. */
+uint32_t timed_find_remakeable(struct code *code);
+/* Computes those values again at their uses, or else keeps any in local memory, until the rest fit `budget`.
+ * Both need liveness, and spoil it. */
+void timed_remake(struct code *code, uint32_t budget);
 void timed_spill(struct code *code, uint32_t budget);
 /* Reorders each block to hide latency, in `budget` registers. It needs liveness, and spoils it. */
 void timed_schedule(struct code *code, uint32_t budget);

@@ -34,7 +34,8 @@ struct scheduler {
     struct item *items;
     struct readers *readers; /* by value id */
     uint32_t first, budget, cycle;
-    uint32_t predicates; /* made in the block and still to be read there */
+    uint32_t
+        predicates; /* guards made in the block and still to be read there; the others can be made again */
 };
 
 static bool dies_in_block(const struct scheduler *s, const struct value *value)
@@ -42,7 +43,7 @@ static bool dies_in_block(const struct scheduler *s, const struct value *value)
     const struct value *next = value->kind == VALUE_VARIABLE ? value->partner : NULL;
     bool is_overwritten = next && next->def && next->def->block == s->block;
     bool is_counted =
-        value_registers(value) || (!value->words && value->def && value->def->block == s->block);
+        value_registers(value) || (value->is_guard && value->def && value->def->block == s->block);
     return is_counted && (is_overwritten || value->end <= s->block->start + s->block->nodes.count);
 }
 
@@ -87,10 +88,10 @@ static void find_readers(struct scheduler *s)
 
 static bool takes_predicate(const struct scheduler *s, const struct node *node)
 {
-    if (!node->dest_count || node->dests[0]->words)
+    if (!node->dest_count || !node->dests[0]->is_guard)
         return false;
     for (unsigned i = 0; i < node->source_count; i++)
-        if (!node->sources[i]->words && s->readers[node->sources[i]->id].waiting == 1)
+        if (node->sources[i]->is_guard && s->readers[node->sources[i]->id].waiting == 1)
             return false;
     return true;
 }
@@ -192,6 +193,10 @@ void timed_schedule(struct code *code, uint32_t budget)
 {
     struct scheduler s = {.arena = &code->arena, .budget = budget};
     s.readers = ARENA_ARRAY(s.arena, struct readers, code->values.count);
+    FOR_EACH_BLOCK (block, code)
+        FOR_EACH_NODE (node, &block->nodes)
+            if (node->guard)
+                node->guard->is_guard = true;
     FOR_EACH_BLOCK (block, code)
         if (block->nodes.count > 1)
             schedule_block(code, block, s);

@@ -4,7 +4,9 @@
 #include "sim/load/timed/writer.h"
 
 enum {
-    ASSUMED_THREADS = 128,    /* ptxas plans for blocks of this size when the kernel names none */
+    ASSUMED_THREADS = 128, /* ptxas plans for blocks of this size when the kernel names none */
+    REMADE_PERCENT = 55,
+    ROOM_AFTER_REMAKING = 2,  /* ptxas then also finds an order that needs fewer registers than the PTX's */
     FRAGMENTED_REGISTERS = 1, /* lost, on average, to the alignment of pairs */
 };
 
@@ -79,23 +81,37 @@ static uint32_t free_registers(const struct gpu_config *config, uint32_t needed)
     return MAX(needed, occupancy_register_budget(config, threads, MAX(blocks, 1)));
 }
 
+/* For more warps, ptxas computes again a good part of the values that allow it. It tries hardest for a full
+ * SM. */
+static uint32_t wanted_registers(const struct gpu_config *config, uint32_t needed, uint32_t remakeable)
+{
+    uint32_t wanted = needed - remakeable * REMADE_PERCENT / 100, for_full_sm = free_registers(config, 1);
+    return wanted <= for_full_sm + for_full_sm / 8 ? for_full_sm : free_registers(config, wanted);
+}
+
 /* Returns the register count. */
 static uint32_t fit_registers(struct code *code, const struct gpu_config *config,
                               struct timed_form_request request)
 {
     uint32_t reserved = code->target.reserved_registers;
     uint32_t limit = register_limit(code->program->kernel, config, request);
-    uint32_t needed = timed_find_liveness(code) + reserved;
-    uint32_t budget = request.registers ? limit : MIN(limit, free_registers(config, MIN(needed, limit)));
-    budget -= MIN(budget, reserved);
+    uint32_t needed = timed_find_liveness(code) + reserved, remakeable = timed_find_remakeable(code);
+    uint32_t count = request.registers ? limit : MIN(limit, wanted_registers(config, needed, remakeable));
+    uint32_t budget = count - MIN(count, reserved);
+    bool is_tight = needed > count;
+    if (is_tight) {
+        timed_remake(code, budget);
+        needed = timed_find_liveness(code) + reserved;
+    }
     if (needed > limit) {
         timed_spill(code, budget);
         timed_find_liveness(code);
     }
-    timed_schedule(code, budget - MIN(budget, FRAGMENTED_REGISTERS));
+    timed_schedule(code,
+                   is_tight ? budget + ROOM_AFTER_REMAKING : budget - MIN(budget, FRAGMENTED_REGISTERS));
     uint32_t used =
         MAX(timed_find_liveness(code) + reserved + FRAGMENTED_REGISTERS, code->target.least_registers);
-    return request.registers ? limit : MIN(used, budget + reserved);
+    return request.registers ? limit : MIN(used, count);
 }
 
 struct timed_form *timed_form_build(const struct program *program, const struct gpu_config *config,

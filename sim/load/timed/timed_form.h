@@ -21,6 +21,7 @@ enum operation_flag {
     OPERATION_SPILL = 1 << 4,    /* a load or store of word `access` of the thread's spill area */
     OPERATION_RETRIES = 1 << 5,  /* a shared compare-and-swap loop: a trip for each lane on one word */
     OPERATION_AGGREGATED = 1 << 6, /* an atomic on one address, which one lane does for the whole warp */
+    OPERATION_JUMPS = 1 << 7,      /* a branch that is taken, in the middle of a region */
 };
 
 enum {
@@ -40,6 +41,8 @@ struct operation {
     uint8_t opcode; /* enum machine_opcode, for listings */
     uint8_t flags;
     uint8_t step; /* of its region: the run that it came from */
+    uint8_t
+        guard; /* the entry, among `reads`, of the predicate that guards it; else SCOREBOARD_NEVER_WRITTEN */
     uint8_t read_count, write_count, bank_read_count;
     uint8_t reads[MAX_OPERATION_READS], writes[MAX_OPERATION_WRITES]; /* scoreboard entries */
     uint8_t bank_reads[MAX_BANK_READS]; /* the 32-bit registers fetched; reused operands are left out */

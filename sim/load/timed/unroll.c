@@ -4,7 +4,7 @@
 
 enum {
     MAX_BODY = 20,             /* instructions, if the trip count is unknown */
-    MAX_BODY_WITH_SHARED = 40, /* where there is latency to hide; here an access counts twice */
+    MAX_BODY_WITH_SHARED = 44, /* where there is latency to hide; here an access counts twice */
     MAX_BODY_WITH_GLOBAL = 50,
     USUAL_TRIPS = 4,
     MAX_COUNTED_BODY = 72,  /* if the trip count is known */
@@ -95,15 +95,17 @@ static uint64_t trip_count(const struct code *code, const struct block *block, s
 
 static bool is_short(const struct code *code, const struct block *block)
 {
-    uint32_t size = block_instruction_count(block), loads = 0, stores = 0;
+    uint32_t size = block_instruction_count(block), loads = 0, global_loads = 0, stores = 0;
     FOR_EACH_NODE (node, &block->nodes) {
         loads += node_has(node, READS_MEMORY);
+        global_loads += node_loads_globally(code, node);
         stores += node->opcode == M_STORE;
     }
     if (!loads)
         return size <= MAX_BODY;
-    return size + loads + stores <=
-           (block_loads_globally(code, block) ? MAX_BODY_WITH_GLOBAL : MAX_BODY_WITH_SHARED);
+    if (!global_loads)
+        return size + loads + stores <= MAX_BODY_WITH_SHARED;
+    return size + 2 * loads - global_loads + stores <= MAX_BODY_WITH_GLOBAL;
 }
 
 static uint32_t choose_trips(const struct code *code, const struct block *block)
