@@ -104,13 +104,6 @@ static struct planned_operation plan_operation(const struct operation *operation
     return planned;
 }
 
-static bool is_guarded(const struct plan *plan, const struct region *region,
-                       const struct operation *operation)
-{
-    return operation->class == OPERATION_BRANCH || plan_op(plan, operation)->flags & OP_GUARDED ||
-           plan->form->steps.items[region->first_step + operation->step].is_optional;
-}
-
 /* A result takes longer to reach another unit, and a predicate much longer to reach the issue stage, where
  * guards are read. The first reader in the region decides. */
 static void add_forwarding(struct plan *plan, const struct region *region, const struct gpu_config *config)
@@ -125,7 +118,7 @@ static void add_forwarding(struct plan *plan, const struct region *region, const
             if (!writer)
                 continue;
             uint32_t cycles = writer->unit == reader->unit ? 0 : config->forwarding_cycles;
-            if (writer->operation->class == OPERATION_COMPARE && is_guarded(plan, region, operation))
+            if (operation->reads[i] == operation->guard)
                 cycles = config->guard_cycles;
             writer->result = moment_after(writer->result, cycles);
         }
