@@ -10,6 +10,8 @@
 #define F32_SMALLEST_NORMAL 0x00800000U
 #define F32_ONE 0x3F800000U
 #define F32_NAN 0x7FFFFFFFU /* the one that the GPU computes */
+#define F16_INFINITY 0x7C00U
+#define HALF_NAN 0x7FFFU /* likewise, in f16 and bf16 */
 
 ALWAYS_INLINE uint32_t f32_bits(float value)
 {

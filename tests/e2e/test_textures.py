@@ -5,7 +5,7 @@ import json
 import struct
 import sys
 
-from support import HARDWARE, PTX_HEAD, SIMT_RUN, ToolTest
+from support import HARDWARE, KERNELS, PTX_HEAD, SIMT_RUN, ToolTest
 
 sys.path.append(str(HARDWARE / "textures"))
 from texture_cases import BLOCK, all_cases  # noqa: E402
@@ -51,6 +51,21 @@ class RecordedTest(ToolTest):
 
 
 class HandleTest(ToolTest):
+    def test_the_example_enlarges_a_ramp(self):
+        self.run_tool(SIMT_RUN, KERNELS / "texture_enlarge.cu", "--save out=out.bin")
+        ramp = [row + column for row in (0, 10, 30, 40) for column in (0, 1, 3, 5, 7, 9, 11, 12)]
+        self.assertEqual((self.folder / "out.bin").read_bytes(), struct.pack("<32f", *ramp))
+
+    def test_an_opencl_image_has_a_sampler_and_an_alpha_of_one(self):
+        source = """__kernel void k(__global float4* out, __read_only image2d_t image, sampler_t sampler)
+        {
+            int i = get_global_id(0);
+            out[i] = read_imagef(image, sampler, (float2)(i + 1.0f, 0.5f));
+        }"""
+        run = self.launch(self.write("k.cl", source), "--grid 1 --block 2 --arg out=f32:8",
+                          "--arg image=texture:f32:1x2:list=2,6 --arg sampler=sampler,linear,border")
+        self.assertEqual(run.buffers["out"], [4, 0, 0, 1, 3, 0, 0, 1])
+
     def test_a_reference_is_bound_with_symbol(self):
         ptx = kernel("tex.1d.v4.s32.s32 {%r0, %r1, %r2, %r3}, [table, {%x}]", ".param .u32 unused",
                      PTX_HEAD + ".global .texref table;\n")

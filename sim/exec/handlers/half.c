@@ -2,16 +2,6 @@
 #include "sim/exec/handlers/lanewise.h"
 #include "sim/exec/scalar/host_float.h"
 
-enum { HALF_NAN = 0x7FFF, F16_INFINITY = 0x7C00 };
-
-ALWAYS_INLINE float from_f16(uint32_t bits)
-{
-    uint32_t magnitude = bits & 0x7FFF;
-    uint32_t rebiased = (magnitude << 13) + (magnitude >= F16_INFINITY ? 224U << 23 : 112U << 23);
-    float value = choose(magnitude < 0x400, (float)(int32_t)magnitude * 0x1p-24F, f32_from_bits(rebiased));
-    return f32_from_bits(f32_bits(value) | (bits & 0x8000) << 16);
-}
-
 /* Drops the low `count` bits, rounding to nearest and ties to even. */
 ALWAYS_INLINE uint32_t round_off(uint32_t bits, unsigned count)
 {

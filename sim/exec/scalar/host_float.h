@@ -41,6 +41,15 @@ ALWAYS_INLINE float flushed_product(float a, float b)
     return choose(is_tiny, __builtin_copysignf(0, a * b), a * b);
 }
 
+/* A NaN keeps its bits. */
+ALWAYS_INLINE float from_f16(uint32_t bits)
+{
+    uint32_t magnitude = bits & 0x7FFF;
+    uint32_t rebiased = (magnitude << 13) + (magnitude >= F16_INFINITY ? 224U << 23 : 112U << 23);
+    float value = choose(magnitude < 0x400, (float)(int32_t)magnitude * 0x1p-24F, f32_from_bits(rebiased));
+    return f32_from_bits(f32_bits(value) | (bits & 0x8000) << 16);
+}
+
 ALWAYS_INLINE float saturate(float value)
 {
     float positive = value > 0 ? value : 0;

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "sim/exec/scalar/host_float.h"
-#include "sim/exec/scalar/lane.h"
 
 enum { PLANE_TAPS = 4, GUARD_BITS = 4 };
 
@@ -51,6 +50,11 @@ static int fraction_bits(const struct texture *texture)
     return texture->channel_bytes == 2 ? 10 : 23;
 }
 
+static int least_exponent(const struct texture *texture)
+{
+    return texture->channel_bytes == 2 ? -14 : -126;
+}
+
 static double power_of_two(int exponent)
 {
     return f64_from_bits((uint64_t)(exponent + 1023) << 52);
@@ -60,16 +64,21 @@ static double power_of_two(int exponent)
 static struct partial_sum blend_plane(const struct texture *texture, const uint32_t *taps,
                                       const uint32_t *weights)
 {
-    struct partial_sum sum = {-0.0, texture->channel_bytes == 2 ? -14 : -126};
+    struct partial_sum sum = {-0.0, least_exponent(texture)};
     float values[PLANE_TAPS];
     for (unsigned i = 0; i < PLANE_TAPS; i++) {
         values[i] = weights[i] ? flush(f32_from_bits(channel_decode(texture, taps[i]))) : -0.0F;
         sum.exponent = MAX(sum.exponent, exponent_of(values[i]));
     }
     int last_place = sum.exponent - fraction_bits(texture) - GUARD_BITS;
-    for (unsigned i = 0; i < PLANE_TAPS; i++)
-        sum.value += trunc(values[i] * power_of_two(-last_place)) * weights[i];
-    sum.value *= power_of_two(last_place - WEIGHT_BITS);
+    int64_t units = 0;
+    for (unsigned i = 0; i < PLANE_TAPS; i++) {
+        sum.value += (double)values[i] * weights[i];
+        units += isfinite(values[i]) ? (int64_t)(values[i] * power_of_two(-last_place)) * weights[i] : 0;
+    }
+    /* The host's sum is right about infinities, NaNs and the sign of zero. */
+    if (isfinite(sum.value) && (units || sum.value != 0))
+        sum.value = (double)units * power_of_two(last_place - WEIGHT_BITS);
     return sum;
 }
 
@@ -82,6 +91,18 @@ static double add_planes(const struct texture *texture, struct partial_sum near,
 }
 
 /* The result has only the precision of the stored format, with ties rounded away from zero. */
+static uint32_t round_to_format(const struct texture *texture, double sum)
+{
+    if (!isfinite(sum))
+        return isinf(sum)                    ? f32_bits((float)sum)
+               : texture->channel_bytes == 2 ? f32_bits(from_f16(HALF_NAN))
+                                             : F32_NAN;
+    int exponent = (int)(f64_bits(fabs(sum)) >> 52) - 1023;
+    int last_place = MAX(exponent, least_exponent(texture)) - fraction_bits(texture);
+    int64_t halves = (int64_t)(fabs(sum) * power_of_two(1 - last_place));
+    return f32_bits(flush((float)copysign((double)((halves + 1) >> 1) * power_of_two(last_place), sum)));
+}
+
 static uint32_t blend_floats(const struct texture *texture, const uint32_t *taps, const uint32_t *weights)
 {
     struct partial_sum near = blend_plane(texture, taps, weights);
@@ -89,10 +110,7 @@ static uint32_t blend_floats(const struct texture *texture, const uint32_t *taps
     double sum =
         is_flat ? near.value
                 : add_planes(texture, near, blend_plane(texture, taps + PLANE_TAPS, weights + PLANE_TAPS));
-    struct real x = float_read(f64_bits(sum), TYPE_F64, 0);
-    if (texture->channel_bytes == 2)
-        return channel_decode(texture, (uint32_t)float_write(x, TYPE_F16, ROUND_RNA, 0));
-    return (uint32_t)float_write(x, TYPE_F32, ROUND_RNA, FLAG_FTZ);
+    return round_to_format(texture, sum);
 }
 
 uint32_t filter_blend(const struct texture *texture, const uint32_t taps[MAX_TAPS],

@@ -2,6 +2,8 @@ library_sources += files(
   'filter.c',
   'handlers.c',
   'query.c',
+  'request.c',
   'sample.c',
+  'surface.c',
   'texel.c',
 )

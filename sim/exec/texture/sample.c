@@ -64,12 +64,19 @@ static double tamed(float coordinate)
     return fabsf(coordinate) >= 0x1p-126F ? MIN(MAX(coordinate, -0x1p25), 0x1p25) : 0;
 }
 
+/* floor() would be a library call on baseline x86-64. */
+static int64_t round_down(double value)
+{
+    int64_t whole = (int64_t)value;
+    return whole - ((double)whole > value);
+}
+
 /* A normalised coordinate is cut to fixed point before it is scaled. A larger texture has more bits. */
 static double in_texels(const struct texture *texture, unsigned axis, double coordinate)
 {
     uint32_t longest = MAX(MAX(texture->size[0], texture->size[1]), texture->size[2]);
     double unit = longest <= 8192 ? 0x1p21 : longest <= 65536 ? 0x1p22 : 0x1p23;
-    return floor(coordinate * unit) / unit * texture->size[axis];
+    return (double)round_down(coordinate * unit) / unit * texture->size[axis];
 }
 
 /* Turns a direction into a face and a normalised place on it. */
@@ -91,7 +98,7 @@ static void place_on_axis(const struct lookup *lookup, unsigned axis, double tex
     int64_t size = lookup->bound.texture->size[axis];
     enum address_mode mode = address_mode_of(lookup, axis);
     /* Texel centres are at the halves. */
-    int64_t fixed = (int64_t)floor(is_linear ? (texels - 0.5) * WEIGHT_ONE + 0.5 : texels * WEIGHT_ONE);
+    int64_t fixed = round_down(is_linear ? (texels - 0.5) * WEIGHT_ONE + 0.5 : texels * WEIGHT_ONE);
     fixed += (int64_t)lookup->offsets[axis] * WEIGHT_ONE;
     bool is_clamped = mode == ADDRESS_CLAMP && (fixed < 0 || fixed > (size - 1) * WEIGHT_ONE);
     near->fractions[axis] = is_clamped ? 0 : (uint32_t)(fixed & (WEIGHT_ONE - 1));

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "sim/core/float_bits.h"
+#include "sim/exec/scalar/host_float.h"
 #include "sim/exec/scalar/lane.h"
 
 /* A line of an array is a tile, and each of its sectors is half as wide and half as high. */
@@ -33,24 +33,25 @@ void footprint_add(struct footprint *footprint, struct bound_texture bound, stru
 {
     uint64_t address = cached_address(bound, place), number = address / LINE_BYTES;
     uint32_t after = footprint->line_count;
-    while (after && footprint->lines[after - 1].number != number)
+    while (after && footprint->lines[after - 1] != number)
         after--;
     if (!after) {
-        footprint->lines[footprint->line_count++] = (struct trail_line){.number = number};
-        after = footprint->line_count;
+        after = ++footprint->line_count;
+        footprint->lines[after - 1] = number;
+        footprint->sectors[after - 1] = 0;
     }
-    footprint->lines[after - 1].sectors |= 1U << address % LINE_BYTES / SECTOR_BYTES;
+    footprint->sectors[after - 1] |= 1U << address % LINE_BYTES / SECTOR_BYTES;
 }
 
 void texel_read(struct bound_texture bound, struct texel_place place, uint32_t channels[COMPONENTS])
 {
     const struct texture *texture = bound.texture;
     const uint8_t *bytes = bound.allocation->host + texel_offset(bound, place);
-    for (unsigned channel = 0; channel < COMPONENTS; channel++) {
-        channels[channel] = 0;
-        for (unsigned i = 0; channel < texture->channels && i < texture->channel_bytes; i++)
-            channels[channel] |= (uint32_t)*bytes++ << 8 * i;
-    }
+    memset(channels, 0, COMPONENTS * sizeof *channels);
+    for (unsigned i = 0; i < texture->channels; i++, bytes += texture->channel_bytes)
+        channels[i] = texture->channel_bytes == 4   ? *(const uint32_t *)bytes
+                      : texture->channel_bytes == 2 ? *(const uint16_t *)bytes
+                                                    : *bytes;
 }
 
 int64_t channel_integer(const struct texture *texture, uint32_t bits)
@@ -64,19 +65,10 @@ static double unit_of(const struct texture *texture)
     return (double)low_mask(8 * texture->channel_bytes - (texture->kind == CHANNEL_SIGNED));
 }
 
-/* Even a signalling NaN keeps its bits. */
-static uint32_t widen_half(uint32_t bits)
-{
-    struct real x = real_unpack(bits, float_format_of(TYPE_F16));
-    if (x.kind == REAL_NAN)
-        return (bits & 0x8000) << 16 | F32_INFINITY | (bits & 0x3FF) << 13;
-    return (uint32_t)real_round(x, float_format_of(TYPE_F32), ROUND_RN);
-}
-
 uint32_t channel_decode(const struct texture *texture, uint32_t bits)
 {
     if (texture->kind == CHANNEL_FLOAT)
-        return texture->channel_bytes == 2 ? widen_half(bits) : bits;
+        return texture->channel_bytes == 2 ? f32_bits(from_f16(bits)) : bits;
     int64_t value = channel_integer(texture, bits);
     return texture->reads_unit_range ? f32_bits((float)MAX((double)value / unit_of(texture), -1))
                                      : (uint32_t)value;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "sim/core/memory.h"
-#include "sim/exec/trail.h"
 #include "sim/exec/warp.h"
 
 enum { MAX_TAPS = 8 };
@@ -20,7 +19,8 @@ struct texel_place {
 /* The lines that one instruction touches, over all its lanes. */
 struct footprint {
     uint32_t line_count;
-    struct trail_line lines[WARP_SIZE * MAX_TAPS];
+    uint64_t lines[WARP_SIZE * MAX_TAPS];
+    uint8_t sectors[WARP_SIZE * MAX_TAPS]; /* a mask for each line */
 };
 
 /* In the allocation. */
