@@ -136,12 +136,15 @@ static const struct simt_result *launch(struct simt_image *image, const struct s
     pack_arguments(&request, kernel, loaded->program, options->arguments, &arena);
 
     struct launch_result outcome = {0};
-    const struct simt_result *result = NULL;
-    if (engine_launch(image->device->engine, loaded, &request, &outcome, diag))
-        result = result_record(image, kernel, &request, &outcome);
+    struct watchers watchers = {0};
+    struct result_entry *entry = NULL;
+    if (watchers_begin(&watchers, image, options, &request, diag) &&
+        engine_launch(image->device->engine, loaded, &request, &outcome, diag))
+        entry = result_record(image, kernel, &request, &outcome);
+    watchers_end(&watchers, entry ? &entry->record : NULL);
     launch_result_free(&outcome);
     arena_free(&arena);
-    return result;
+    return entry ? &entry->result : NULL;
 }
 
 const struct simt_result *simt_launch(struct simt_image *image, const struct simt_kernel *kernel,

@@ -7,4 +7,5 @@ library_sources += files(
   'result.c',
   'snapshot.c',
   'texture.c',
+  'watchers.c',
 )

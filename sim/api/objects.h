@@ -58,7 +58,19 @@ void log_error(struct simt_log *log, const char *format, ...) PRINTF_LIKE(2);
 /* parameters.c */
 void parameters_describe(struct kernel_entry *entry, struct arena *arena);
 
+/* watchers.c: the observers of one launch. Start with it zeroed. */
+struct watchers {
+    LIST(struct observer) observers;
+    struct recorder *recorder;
+};
+
+/* Adds the observers to the request. Call watchers_end even if it fails. */
+bool watchers_begin(struct watchers *watchers, const struct simt_image *image,
+                    const struct simt_launch_options *options, struct launch_request *request,
+                    struct diag *diag);
+/* Hands what they saw to the record, which is NULL if the launch did not start. */
+void watchers_end(struct watchers *watchers, struct launch_record *record);
+
 /* result.c: adds a finished launch to its device's results. */
-const struct simt_result *result_record(struct simt_image *image, const struct simt_kernel *kernel,
-                                        const struct launch_request *request,
-                                        const struct launch_result *outcome);
+struct result_entry *result_record(struct simt_image *image, const struct simt_kernel *kernel,
+                                   const struct launch_request *request, const struct launch_result *outcome);

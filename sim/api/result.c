@@ -47,9 +47,8 @@ static void keep_findings(struct result_entry *entry, const struct simt_module *
     entry->result.findings = faults;
 }
 
-const struct simt_result *result_record(struct simt_image *image, const struct simt_kernel *kernel,
-                                        const struct launch_request *request,
-                                        const struct launch_result *outcome)
+struct result_entry *result_record(struct simt_image *image, const struct simt_kernel *kernel,
+                                   const struct launch_request *request, const struct launch_result *outcome)
 {
     struct simt_device *device = image->device;
     struct arena *arena = &device->result_arena;
@@ -80,11 +79,13 @@ const struct simt_result *result_record(struct simt_image *image, const struct s
     };
     keep_findings(entry, image->module, &outcome->findings, arena);
     LIST_PUSH(&device->records, record);
-    return &entry->result;
+    return entry;
 }
 
 void simt_device_forget_results(struct simt_device *device)
 {
+    LIST_FOR_EACH (record, &device->records)
+        recording_free((*record)->recording);
     LIST_FREE(&device->records);
     arena_free(&device->result_arena);
     device->result_arena = (struct arena){0};

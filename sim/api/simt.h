@@ -254,6 +254,29 @@ const struct simt_resources *simt_image_resources(struct simt_image *image, cons
 
 /* ---- Launches ---- */
 
+enum simt_recorded_part {
+    SIMT_RECORD_DIVERGENCE = 1 << 0,
+    SIMT_RECORD_COALESCING = 1 << 1,
+    SIMT_RECORD_BANKS = 1 << 2,
+    SIMT_RECORD_PIPELINE = 1 << 3, /* a functional launch has none */
+    SIMT_RECORD_PROFILE = 1 << 4,
+    SIMT_RECORD_EVERYTHING = (1 << 5) - 1,
+};
+
+/* From `first` up to but not including `end`; all zero for no choice. This structure never grows. */
+struct simt_range {
+    uint64_t first, end;
+};
+
+/* What to remember of a launch (docs/traces.md). It changes no result and no cycle count. */
+struct simt_recording_options {
+    size_t size;
+    unsigned parts; /* SIMT_RECORD bits. With none, just enough for the summary's advice. */
+    /* Totals always cover the launch, and detail only this window: by default, block 0. */
+    struct simt_range blocks, warps, lines, cycles;
+    bool unabridged; /* keep far more detail, and fold no repeats */
+};
+
 struct simt_launch_options {
     size_t size;
     uint32_t grid[3], block[3]; /* all six must be set */
@@ -270,6 +293,7 @@ struct simt_launch_options {
     /* Called often, on the caller's thread. Returning false ends the launch with an `interrupted` finding. */
     bool (*on_progress)(void *context, uint64_t blocks_done, uint64_t block_count);
     void *context;
+    const struct simt_recording_options *recording; /* NULL: nothing is recorded, and there is no advice */
 };
 
 struct simt_finding {

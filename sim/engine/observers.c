@@ -11,19 +11,25 @@ enum { BUFFERS_PER_THREAD = 4 };
          observer++)                                                                                      \
         if (observer->hook)
 
+static bool watches_sm(const struct observer *observer, const struct sm *sm)
+{
+    return !observer->sm_limit || sm->index < observer->sm_limit;
+}
+
 void observers_begin_launch(struct simulation *simulation)
 {
-    uint32_t watched = 0;
-    for (uint32_t i = 0; i < simulation->request->observer_count; i++)
-        watched |= simulation->request->observers[i].watched;
-    for (uint32_t i = 0; i < simulation->sm_count; i++)
-        simulation->sms[i]->watched = watched;
-    simulation->batch_size = simulation->sm_count;
-    if (watched) {
-        unsigned threads = thread_pool_count(simulation->device->threads);
-        simulation->batch_size = threads > 1 ? threads * BUFFERS_PER_THREAD : 1;
-        simulation->event_buffers = alloc_zeroed(simulation->batch_size, sizeof(struct padded_event_buffer));
+    uint32_t watched_sms = 0;
+    for (uint32_t i = 0; i < simulation->sm_count; i++) {
+        struct sm *sm = simulation->sms[i];
+        FOR_EACH_OBSERVER (observer, simulation, watched)
+            sm->watched |= watches_sm(observer, sm) ? observer->watched : 0;
+        watched_sms += sm->watched != 0;
     }
+    unsigned threads = thread_pool_count(simulation->device->threads);
+    uint32_t buffers = threads > 1 ? threads * BUFFERS_PER_THREAD : 1;
+    simulation->batch_size = watched_sms > buffers ? buffers : simulation->sm_count;
+    if (watched_sms)
+        simulation->event_buffers = alloc_zeroed(simulation->batch_size, sizeof(struct padded_event_buffer));
     FOR_EACH_OBSERVER (observer, simulation, begin_launch)
         observer->begin_launch(observer->self, &simulation->launch, simulation->sm_count);
 }
@@ -31,13 +37,17 @@ void observers_begin_launch(struct simulation *simulation)
 void observers_digest_sm(const struct simulation *simulation, const struct sm *sm)
 {
     FOR_EACH_OBSERVER (observer, simulation, digest_sm)
-        observer->digest_sm(observer->self, sm, sm->events);
+        if (watches_sm(observer, sm))
+            observer->digest_sm(observer->self, sm, sm->events);
 }
 
 void observers_observe_sm(const struct simulation *simulation, const struct sm *sm)
 {
+    if (!sm->watched)
+        return;
     FOR_EACH_OBSERVER (observer, simulation, observe_sm)
-        observer->observe_sm(observer->self, sm, sm->events);
+        if (watches_sm(observer, sm))
+            observer->observe_sm(observer->self, sm, sm->events);
     sm->events->words.count = 0;
 }
 

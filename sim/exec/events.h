@@ -4,6 +4,7 @@
 
 #include "sim/exec/banks.h"
 #include "sim/exec/warp.h"
+#include "sim/load/timed/timed_form.h"
 
 enum event_kind {
     EVENT_BLOCK_START,     /* struct event, for the block's first warp */
@@ -15,6 +16,7 @@ enum event_kind {
     EVENT_EXIT,            /* struct event: `mask` has the lanes that exit, in the run `where` */
     EVENT_BARRIER_ARRIVE,  /* struct barrier_event: `where` is the op, and `mask` has the warp's live lanes */
     EVENT_BARRIER_RELEASE, /* struct barrier_event: `mask` has the warps that waited, by index_in_block */
+    EVENT_ISSUE,           /* struct issue_event: `where` is the op, and `cycle` is exact */
     EVENT_STORED_DATA,     /* never sent: watching it adds `data` to the events of stores */
 };
 
@@ -60,6 +62,20 @@ struct access_event {
     uint8_t data[]; /* `lane_bytes` for each of the 32 lanes */
 };
 
+/* A machine operation of the timed form issues. Delays count from its cycle. */
+struct issue_event {
+    struct event event;
+    const struct operation *operation;
+    uint32_t stall_cycles;                  /* of its scheduler, since that last issued */
+    uint32_t ready_ago;                     /* the warp had its operands this many cycles earlier */
+    uint32_t read_ago[MAX_OPERATION_READS]; /* likewise, each scoreboard entry that it reads */
+    uint32_t result_delay;                  /* 0 if it awaits an answer from beyond the SM */
+    uint16_t conflict_cycles;
+    uint8_t stall_reason, ready_reason; /* enum counter */
+    uint8_t scheduler;
+    uint8_t banks[MAX_BANK_READS], bank_delays[MAX_BANK_READS]; /* of operation.bank_reads */
+};
+
 struct event_buffer {
     LIST(uint64_t) words;
 };
@@ -82,7 +98,8 @@ struct log_entry;
  * call. */
 struct observer {
     void *self;
-    uint32_t watched; /* WATCH bits. It is also given the kinds that other observers watch. */
+    uint32_t watched;  /* WATCH bits. It is also given the kinds that other observers watch. */
+    uint32_t sm_limit; /* if not 0, it watches only the first so many SMs, and the others pay nothing */
     void (*begin_launch)(void *self, const struct launch *launch, uint32_t sm_count);
     /* An SM's events of one epoch, on the host thread that advanced it: touch only what belongs to this SM.
      */

@@ -11,10 +11,15 @@ static uint64_t annotated_number(const struct variable *variable, uint32_t field
     return MIN(strtoull(annotation->fields.items[field], NULL, 10), INT32_MAX);
 }
 
+uint32_t variable_dimension(const struct variable *variable, uint32_t dimension)
+{
+    return (uint32_t)annotated_number(variable, FIELD_FIRST_DIMENSION + dimension);
+}
+
 static uint32_t dimension_count(const struct variable *variable)
 {
     uint32_t count = 0;
-    while (annotated_number(variable, FIELD_FIRST_DIMENSION + count))
+    while (variable_dimension(variable, count))
         count++;
     return count;
 }

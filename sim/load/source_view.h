@@ -5,6 +5,9 @@
 
 /* The size of an array's elements; 0 if the PTX does not say. */
 uint32_t variable_element_bytes(const struct variable *variable);
+/* The length of one of its dimensions, the outermost being 0; 0 if it has no such, or the PTX does not say.
+ */
+uint32_t variable_dimension(const struct variable *variable, uint32_t dimension);
 
 /* Appends `x[3][16], but x has 16 x 16 elements`, or the same in bytes if the element size is 0.
  * `variable` adds the dimensions, and may be NULL. */

@@ -1,5 +1,4 @@
 library_sources += files(
-  'json.c',
   'record.c',
   'statistics.c',
   'summary.c',

@@ -4,6 +4,7 @@
 #include "isa/list.h"
 #include "sim/core/counters.h"
 #include "sim/load/occupancy.h"
+#include "sim/trace/recording.h"
 
 /* A finding, or a note if `kind` is NULL. The other strings may be empty. */
 struct remark {
@@ -23,6 +24,7 @@ struct launch_record {
     struct occupancy occupancy;
     uint32_t registers, spilled_bytes, shared_bytes;
     LIST(struct remark) remarks;
+    struct recording *recording; /* NULL if the launch was not recorded */
 };
 
 /* The numbers that a launch reports: these, then the counters. */

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "sim/report/json.h"
+#include "sim/core/json.h"
 
 enum { SCHEMA = 1 };
 

@@ -2,40 +2,11 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 
+#include "sim/core/phrase.h"
+
 enum { LABEL_WIDTH = 17, GAUGE_WIDTH = 10, GAUGE_COLUMNS = GAUGE_WIDTH + 10, SHOWN_STALLS = 3 };
-
-/* Returned by value, so that several can be arguments of one call. */
-struct phrase {
-    char text[96];
-};
-
-/* 1234567 as "1,234,567". */
-static struct phrase grouped(uint64_t value)
-{
-    char digits[24];
-    int length = snprintf(digits, sizeof digits, "%" PRIu64, value);
-    struct phrase phrase = {{0}};
-    char *end = phrase.text;
-    for (int i = 0; i < length; i++) {
-        if (i && (length - i) % 3 == 0)
-            *end++ = ',';
-        *end++ = digits[i];
-    }
-    return phrase;
-}
-
-/* "1 warp", "2 warps". */
-static struct phrase counted(uint64_t count, const char *noun)
-{
-    struct phrase phrase = grouped(count);
-    size_t length = strlen(phrase.text);
-    const char *plural = strchr("sh", noun[strlen(noun) - 1]) ? "es" : "s";
-    snprintf(phrase.text + length, sizeof phrase.text - length, " %s%s", noun, count == 1 ? "" : plural);
-    return phrase;
-}
 
 static struct phrase duration(double seconds)
 {
@@ -65,11 +36,6 @@ static uint64_t volume(const uint32_t size[3])
     return (uint64_t)size[0] * size[1] * size[2];
 }
 
-static double ratio(uint64_t part, uint64_t whole)
-{
-    return whole ? (double)part / (double)whole : 0;
-}
-
 static void add_label(struct text *text, const char *label)
 {
     text_format(text, "  %-*s", LABEL_WIDTH, label);
@@ -78,7 +44,7 @@ static void add_label(struct text *text, const char *label)
 /* Starts a row with a bar and a percentage, which are full only if nothing at all was lost. */
 static void add_gauge(struct text *text, const char *label, double share)
 {
-    size_t percent = share >= 1 ? 100 : (size_t)fmin(99, round(100 * share));
+    size_t percent = percent_of(share);
     size_t filled = percent == 100 ? GAUGE_WIDTH : MIN((percent * GAUGE_WIDTH + 50) / 100, GAUGE_WIDTH - 1);
     add_label(text, label);
     text_add(text, "[");

@@ -5,6 +5,7 @@
 
 #include "sim/timing/agenda.h"
 #include "sim/timing/special_operations.h"
+#include "sim/timing/watch.h"
 
 struct epoch {
     struct pipeline *pipeline;
@@ -85,12 +86,15 @@ static void finish_region(struct epoch *epoch, struct timed_warp *timed, uint64_
 }
 
 ALWAYS_INLINE void issue(struct epoch *epoch, struct scheduler *scheduler, struct timed_warp *timed,
-                         uint64_t cycle)
+                         uint64_t cycle, bool is_watched)
 {
     struct pipeline *pipeline = epoch->pipeline;
     const struct planned_operation *operation = timed->next;
     struct execution_unit *unit = &scheduler->units[operation->unit];
     enum counter reason = moment_reason(later(later(timed->ready, unit->free), scheduler->free));
+    struct issue_event event;
+    if (is_watched)
+        watch_before_issue(&event, pipeline, timed, cycle, reason);
     pipeline->stalls[reason - STALL_IDLE] += cycle - scheduler->accounted;
     pipeline->issues++;
     scheduler->accounted = cycle + 1;
@@ -107,6 +111,8 @@ ALWAYS_INLINE void issue(struct epoch *epoch, struct scheduler *scheduler, struc
     } else {
         special_issue(pipeline, timed, cycle, cycle + delay);
     }
+    if (is_watched)
+        watch_after_issue(&event, timed, delay);
 
     scheduler->last_choice = bit_of(timed);
     epoch->ready &= ~bit_of(timed);
@@ -120,7 +126,7 @@ ALWAYS_INLINE void issue(struct epoch *epoch, struct scheduler *scheduler, struc
 }
 
 /* Schedulers take their turns in the order of their oldest ready warps. */
-ALWAYS_INLINE void issue_cycle(struct epoch *epoch, scheduling_policy *pick, uint64_t cycle)
+ALWAYS_INLINE void issue_cycle(struct epoch *epoch, scheduling_policy *pick, uint64_t cycle, bool is_watched)
 {
     struct timed_warp *const *by_rank = epoch->pipeline->by_rank;
     for (uint64_t candidates = epoch->ready & ~epoch->blocked; candidates;) {
@@ -128,7 +134,7 @@ ALWAYS_INLINE void issue_cycle(struct epoch *epoch, scheduling_policy *pick, uin
         uint64_t own = candidates & scheduler->warps;
         candidates ^= own;
         if (LIKELY(moment_cycle(scheduler->free) <= cycle))
-            issue(epoch, scheduler, by_rank[pick(own, scheduler->last_choice)], cycle);
+            issue(epoch, scheduler, by_rank[pick(own, scheduler->last_choice)], cycle, is_watched);
     }
 }
 
@@ -153,7 +159,8 @@ static void fill_agenda(struct epoch *epoch, uint64_t start)
     wake_from_barriers(epoch, start);
 }
 
-void issue_epoch(struct pipeline *pipeline, uint64_t start, uint64_t end)
+/* Compiled twice, so that a launch that nobody watches pays nothing. */
+ALWAYS_INLINE void issue_cycles(struct pipeline *pipeline, uint64_t start, uint64_t end, bool is_watched)
 {
     scheduling_policy *pick = scheduling_policies[pipeline->config->warp_scheduling];
     struct epoch epoch;
@@ -165,8 +172,16 @@ void issue_epoch(struct pipeline *pipeline, uint64_t start, uint64_t end)
         const struct agenda_entry *entry = &epoch.agenda.entries[cycle - start];
         epoch.ready |= entry->woken;
         epoch.blocked &= ~entry->unblocked;
-        issue_cycle(&epoch, pick, cycle);
+        issue_cycle(&epoch, pick, cycle, is_watched);
         uint64_t next = agenda_next(&epoch.agenda, cycle + 1);
         cycle = epoch.ready & ~epoch.blocked ? cycle + 1 : next;
     }
+}
+
+void issue_epoch(struct pipeline *pipeline, uint64_t start, uint64_t end)
+{
+    if (sm_watches(pipeline->sm, EVENT_ISSUE))
+        issue_cycles(pipeline, start, end, true);
+    else
+        issue_cycles(pipeline, start, end, false);
 }

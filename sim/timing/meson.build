@@ -14,4 +14,5 @@ library_sources += files(
   'policies.c',
   'special_operations.c',
   'timing.c',
+  'watch.c',
 )

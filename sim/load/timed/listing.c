@@ -21,13 +21,21 @@ static const char *suffix_of(const struct operation *operation, const struct ins
                                                                       : "";
 }
 
+void operation_spell(const struct program *program, const struct operation *operation, struct text *text)
+{
+    text_add(text, machine_infos[operation->opcode].spelling);
+    text_add(text, suffix_of(operation, program->ops.items[operation->op].instruction));
+}
+
 static void print_operation(const struct timed_form *form, const struct operation *operation,
                             struct text *text)
 {
     const struct op *op = &form->program->ops.items[operation->op];
-    const char *spelling = machine_infos[operation->opcode].spelling;
-    text_format(text, "  %s%-*s %-14s", spelling, 16 - (int)strlen(spelling),
-                suffix_of(operation, op->instruction), operation_class_names[operation->class]);
+    size_t start = text->length;
+    text_add(text, "  ");
+    operation_spell(form->program, operation, text);
+    text_format(text, "%*s %-14s", 18 - (int)(text->length - start), "",
+                operation_class_names[operation->class]);
     print_numbers(text, "v", operation->writes, operation->write_count, 8);
     text_add(text, "<- ");
     print_numbers(text, "v", operation->reads, operation->read_count, 16);

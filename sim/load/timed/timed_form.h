@@ -95,5 +95,7 @@ struct timed_form *timed_form_build(const struct program *program, const struct 
                                     struct timed_form_request request);
 void timed_form_free(struct timed_form *form);
 
+/* Appends its name in machine code, as in `LDS.128`. */
+void operation_spell(const struct program *program, const struct operation *operation, struct text *text);
 /* A listing: each region's runs, and its operations beside their PTX lines. */
 void timed_form_print(const struct timed_form *form, struct text *text);

@@ -1,4 +1,4 @@
-#include "sim/report/json.h"
+#include "sim/core/json.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -28,6 +28,8 @@ static void add_quoted(struct text *text, const char *string)
 
 static void new_line(struct json *json)
 {
+    if (json->is_compact)
+        return;
     text_add(json->text, "\n");
     text_add_repeated(json->text, ' ', 2 * (size_t)json->depth);
 }
@@ -40,7 +42,7 @@ static void start_value(struct json *json, const char *key)
         new_line(json);
     if (key) {
         add_quoted(json->text, key);
-        text_add(json->text, ": ");
+        text_add(json->text, json->is_compact ? ":" : ": ");
     }
     json->follows_value = true;
 }

@@ -1,11 +1,12 @@
-/* Writes indented JSON. A value inside an object has a key; elsewhere the key is NULL. */
+/* Writes JSON. A value inside an object has a key; elsewhere the key is NULL. */
 #pragma once
 
 #include "isa/text.h"
 
-/* Start with only `text` set. */
+/* Start with only the first two set. */
 struct json {
     struct text *text;
+    bool is_compact; /* on one line, without spaces */
     unsigned depth;
     bool follows_value;
 };

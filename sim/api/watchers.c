@@ -1,0 +1,64 @@
+/* Gives a launch the observers that its options ask for, and keeps what they saw. */
+#include <inttypes.h>
+
+#include "sim/api/objects.h"
+#include "sim/trace/recorder.h"
+
+_Static_assert((int)SIMT_RECORD_DIVERGENCE == RECORD_DIVERGENCE &&
+                   (int)SIMT_RECORD_COALESCING == RECORD_COALESCING &&
+                   (int)SIMT_RECORD_BANKS == RECORD_BANKS && (int)SIMT_RECORD_PIPELINE == RECORD_PIPELINE &&
+                   (int)SIMT_RECORD_PROFILE == RECORD_PROFILE,
+               "the public parts are the recorder's");
+
+static bool check_choice(struct simt_range range, const char *noun, const char *whole,
+                         const uint32_t shape[3], uint32_t unit, struct diag *diag)
+{
+    double count = (double)shape[0] * shape[1] * shape[2];
+    if (!range.end || (double)range.first * unit < count)
+        return true;
+    uint64_t last = divide_up((uint64_t)count, unit) - 1;
+    return diag_error(diag, NO_LOC, "there is no %s %" PRIu64 " to trace: %s %s%s %s%" PRIu64, noun,
+                      range.first, whole, noun, last ? "s" : "", last ? "0 to " : "", last);
+}
+
+static bool add_recorder(struct watchers *watchers, const struct simt_image *image,
+                         const struct simt_launch_options *launch, struct diag *diag)
+{
+    struct simt_recording_options options = {0};
+    COPY_OPTIONS(&options, launch->recording);
+    if (!check_choice(options.blocks, "block", "the grid has", launch->grid, 1, diag) ||
+        !check_choice(options.warps, "warp", "a block has", launch->block, WARP_SIZE, diag))
+        return false;
+    struct recording_request request = {
+        .parts = options.parts & RECORD_EVERYTHING,
+        .blocks = {options.blocks.first, options.blocks.end},
+        .warps = {options.warps.first, options.warps.end},
+        .lines = {options.lines.first, options.lines.end},
+        .cycles = {options.cycles.first, options.cycles.end},
+        .is_unabridged = options.unabridged,
+    };
+    watchers->recorder = recorder_create(&request, &image->module->source);
+    LIST_PUSH(&watchers->observers, recorder_observer(watchers->recorder, !launch->functional));
+    return true;
+}
+
+bool watchers_begin(struct watchers *watchers, const struct simt_image *image,
+                    const struct simt_launch_options *options, struct launch_request *request,
+                    struct diag *diag)
+{
+    if (options->recording && !add_recorder(watchers, image, options, diag))
+        return false;
+    request->observers = watchers->observers.items;
+    request->observer_count = watchers->observers.count;
+    return true;
+}
+
+void watchers_end(struct watchers *watchers, struct launch_record *record)
+{
+    struct recording *recording = watchers->recorder ? recorder_finish(watchers->recorder) : NULL;
+    if (record)
+        record->recording = recording;
+    else
+        recording_free(recording);
+    LIST_FREE(&watchers->observers);
+}

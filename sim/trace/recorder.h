@@ -1,0 +1,11 @@
+/* The observer that makes a recording of one launch. */
+#pragma once
+
+#include "sim/exec/events.h"
+#include "sim/trace/recording.h"
+
+/* It keeps `source`, the text that the module was made from, until recorder_finish. */
+struct recorder *recorder_create(const struct recording_request *request, const struct source_file *source);
+struct observer recorder_observer(struct recorder *recorder, bool is_timed);
+/* Frees the recorder, and hands the recording over. NULL if the launch never began. */
+struct recording *recorder_finish(struct recorder *recorder);
