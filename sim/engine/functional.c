@@ -13,7 +13,7 @@ enum {
 struct sm_pace {
     _Alignas(64) uint32_t arriving_count;
     uint32_t next_block;
-    uint64_t arriving[MAX_BLOCKS_PER_SM];
+    uint64_t first_arriving;
     uint8_t next_warp[MAX_BLOCKS_PER_SM];
 };
 
@@ -44,15 +44,15 @@ bool functional_begin_epoch(struct functional *functional)
 {
     const struct simulation *simulation = functional->simulation;
     const struct launch *launch = &simulation->launch;
-    for (bool has_room = true; has_room;) {
-        has_room = false;
-        for (uint32_t i = 0; i < simulation->sm_count && functional->next_block < launch->block_count; i++) {
-            struct sm_pace *pace = &functional->paces[i];
-            if (simulation->sms[i]->resident_blocks + pace->arriving_count < launch->blocks_per_sm) {
-                pace->arriving[pace->arriving_count++] = functional->next_block++;
-                has_room = true;
-            }
-        }
+    /* Neighbouring blocks tend to use neighbouring memory, so each SM takes a stretch of them. */
+    for (uint32_t i = 0; i < simulation->sm_count; i++) {
+        struct sm_pace *pace = &functional->paces[i];
+        uint64_t fair_share =
+            divide_up(launch->block_count - functional->next_block, simulation->sm_count - i);
+        pace->first_arriving = functional->next_block;
+        pace->arriving_count =
+            (uint32_t)MIN(launch->blocks_per_sm - simulation->sms[i]->resident_blocks, fair_share);
+        functional->next_block += pace->arriving_count;
     }
     return simulation->blocks_done < launch->block_count;
 }
@@ -93,7 +93,7 @@ void functional_advance_sm(struct functional *functional, uint32_t index)
     struct sm *sm = functional->simulation->sms[index];
     struct sm_pace *pace = &functional->paces[index];
     for (uint32_t i = 0; i < pace->arriving_count; i++)
-        pace->next_warp[sm_start_block(sm, pace->arriving[i])->index_in_sm] = 0;
+        pace->next_warp[sm_start_block(sm, pace->first_arriving + i)->index_in_sm] = 0;
     pace->arriving_count = 0;
 
     uint64_t last_cycle = sm->cycle + functional->quantum;

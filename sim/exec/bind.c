@@ -48,6 +48,8 @@ static void fence_device(struct warp *warp, UNUSED const struct op *op, UNUSED u
 
 static op_handler *control_handler(const struct op *op)
 {
+    if (op->flags & OP_ALREADY_DONE)
+        return change_nothing;
     switch (op->instruction->opcode) {
     case OP_ATOM:
     case OP_RED:

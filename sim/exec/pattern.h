@@ -11,7 +11,13 @@ enum pattern_use {
     PATTERN_CONSTANT,
     PATTERN_SHARED_LOAD,
     PATTERN_SHARED_STORE,
+    PATTERN_LOCAL,
 };
+
+/* Eight lanes fill a host vector. If each such octet reads one element, or eight in a row, one host load
+ * serves it. */
+enum { OCTET_LANES = 8, OCTET_COUNT = WARP_SIZE / OCTET_LANES };
+enum octet_shape { OCTETS_SCATTERED, OCTETS_ALIKE, OCTETS_IN_A_ROW };
 
 /* Line numbers in a pattern are relative: the first active lane's line has this number. */
 #define PATTERN_FIRST_LINE (UINT64_C(1) << 32)
@@ -21,11 +27,15 @@ struct pattern {
     uint64_t key;
 
     int32_t lowest, highest;
+    int32_t octet_starts[OCTET_COUNT];
+    int64_t octets_lowest, octets_highest; /* with their inactive lanes */
+    uint8_t octet_shape;
     bool is_aligned;     /* if not, the rest is not set */
     bool is_uniform;     /* one address */
     bool is_consecutive; /* all 32 lanes, without gaps */
     uint8_t passes, conflicts;
     struct transactions transactions;
+    char odd_size[64]; /* or all patterns would share a few sets of the host's cache */
 } __attribute__((aligned(64)));
 
 enum { PATTERN_CACHE_BITS = 9 };
@@ -42,5 +52,6 @@ static inline uint64_t pattern_key(enum pattern_use use, uint32_t bytes, uint32_
     return (uint64_t)use << 48 | (uint64_t)bytes << 40 | (uint64_t)phase << 32 | mask;
 }
 
-/* Fills in what follows from `deltas` and `key`. */
-void pattern_analyse(struct pattern *pattern, const struct gpu_config *config);
+/* Makes `pattern` that of the lanes in `addresses`. Returns false if they are more than 2 GB apart. */
+bool pattern_learn(struct pattern *pattern, uint64_t key, const void *addresses, bool is_wide,
+                   const struct gpu_config *config);

@@ -16,7 +16,8 @@ struct loader {
     const struct module *module;
     const struct gpu_config *config;
     struct diag *diag;
-    bool *is_read; /* for each op: some instruction reads one of the registers that it writes */
+    bool *is_read;        /* for each op: some instruction reads one of the registers that it writes */
+    bool **has_one_value; /* by routine and register: it is written once, before all its reads */
     struct name_table constants;
     slot sinks[SLOT_CLASS_COUNT], stack_addresses[SLOT_CLASS_COUNT]; /* 0 until needed */
 };

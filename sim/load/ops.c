@@ -260,6 +260,33 @@ static void build_op(struct loader *loader, struct op *op, bool is_read)
     op->flags |= polls(op) ? OP_POLLS : 0;
 }
 
+static bool copies_what_never_changes(const struct op *op)
+{
+    const struct instruction *instruction = op->instruction;
+    bool is_copy = (op->flags & OP_READS_LAUNCH) || instruction->opcode == OP_MOV ||
+                   (instruction->opcode == OP_CVTA && instruction->space == SPACE_GLOBAL);
+    if (!is_copy || op->dest_count != 1 || op->source_count != 1 || op->wide_dests != op->wide_sources ||
+        op->negated_sources || (op->flags & (OP_GUARDED | OP_PREPARED)))
+        return false;
+    return (op->source[0] & STORAGE_MASK) == STORAGE_CONSTANTS ||
+           instruction->operands[1].kind == OPERAND_SPECIAL;
+}
+
+/* Ops are built in cfg order, so a register with one value has its final slot before it is read. */
+static void build_block(struct loader *loader, struct routine *routine, const struct cfg_block *block)
+{
+    for (uint32_t i = routine->first_op + block->first; i < routine->first_op + block->end; i++) {
+        struct op *op = &loader->program->ops.items[i];
+        build_op(loader, op, loader->is_read[i]);
+        const struct operand *dest = op->instruction->operands;
+        if (copies_what_never_changes(op) && dest->kind == OPERAND_REGISTER &&
+            loader->has_one_value[routine->index][dest->reg]) {
+            routine->register_slots[dest->reg] = op->dest[0] = op->source[0];
+            op->flags |= OP_ALREADY_DONE;
+        }
+    }
+}
+
 static void build_signature(struct loader *loader, struct routine *routine)
 {
     struct op context = {.routine = routine};
@@ -279,9 +306,10 @@ bool build_ops(struct loader *loader)
             struct op *op = &loader->program->ops.items[routine->first_op + i];
             op->instruction = &routine->function->instructions.items[i];
             op->routine = routine;
-            if (routine_reaches(routine, i))
-                build_op(loader, op, loader->is_read[routine->first_op + i]);
         }
+
+        LIST_FOR_EACH (block, &routine->cfg->order)
+            build_block(loader, routine, &routine->cfg->blocks.items[*block]);
     }
     return loader->diag->error_count == earlier_errors;
 }

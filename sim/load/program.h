@@ -31,6 +31,8 @@ enum op_flag {
     OP_READS_LAUNCH = 1 << 4, /* an ld.param of the kernel: its sources are launch constants */
     OP_RESULT_UNUSED = 1 << 5,
     OP_POLLS = 1 << 6, /* a loop around it may be waiting for another thread */
+    OP_ALREADY_DONE =
+        1 << 7, /* a copy of something that never changes: its destination is its source's slot */
 };
 
 /* An argument or result of a call. */

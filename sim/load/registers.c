@@ -11,6 +11,7 @@ struct lifetime {
     uint32_t first_block, last_block;
     bool starts_afresh; /* a whole write comes before every other appearance */
     bool is_read;
+    uint32_t writes;
     uint32_t number; /* within the routine and the class */
 };
 
@@ -55,6 +56,7 @@ static void note(struct scan *scan, const struct operand *operand, bool is_read,
     life->end = scan->position;
     life->last_block = scan->block;
     life->is_read |= is_read;
+    life->writes += !is_read;
 }
 
 static void scan_block(struct scan *scan)
@@ -159,9 +161,12 @@ static void number_slots(struct loader *loader, const struct function *function,
     }
 }
 
-static void note_read_results(struct loader *loader, const struct routine *routine,
-                              const struct lifetime *lifetimes)
+static void note_uses(struct loader *loader, const struct routine *routine, const struct lifetime *lifetimes)
 {
+    uint32_t count = routine->function->registers.count;
+    bool *has_one_value = loader->has_one_value[routine->index] = ARENA_ARRAY(&loader->scratch, bool, count);
+    for (uint32_t reg = 0; reg < count; reg++)
+        has_one_value[reg] = lifetimes[reg].starts_afresh && lifetimes[reg].writes == 1;
     bool *is_read = loader->is_read + routine->first_op;
     LIST_FOR_EACH (instruction, &routine->function->instructions) {
         for (uint32_t k = 0; k < instruction->dest_count; k++)
@@ -206,13 +211,14 @@ bool assign_slots(struct loader *loader)
     uint64_t *sizes[SLOT_CLASS_COUNT];
     for (enum slot_class class = 0; class < SLOT_CLASS_COUNT; class ++)
         sizes[class] = ARENA_ARRAY(&loader->scratch, uint64_t, routine_count);
+    loader->has_one_value = ARENA_ARRAY(&loader->scratch, bool *, routine_count);
     loader->is_read = ARENA_ARRAY(&loader->scratch, bool, program->ops.count);
 
     for (uint32_t i = 0; i < routine_count; i++) {
         struct routine *routine = program->routines.items[i];
         routine->register_slots = ARENA_ARRAY(loader->arena, slot, routine->function->registers.count);
         lifetimes[i] = find_lifetimes(loader, routine);
-        note_read_results(loader, routine, lifetimes[i]);
+        note_uses(loader, routine, lifetimes[i]);
         uint32_t counts[SLOT_CLASS_COUNT] = {0};
         number_slots(loader, routine->function, lifetimes[i], counts);
         counts[SLOT_WIDE] += !routine->function->is_kernel; /* the link */

@@ -8,71 +8,12 @@
 #include "sim/exec/local_memory.h"
 #include "sim/exec/tally.h"
 
-/* A warp's addresses, as that of its first active lane and each lane's distance from it. */
-struct spread {
-    int32_t deltas[WARP_SIZE];
-    uint64_t first;
-};
-
-/* Returns false if the lanes are more than 2 GB apart. */
-ALWAYS_INLINE bool find_spread(const struct warp *warp, const struct op *op, uint32_t mask,
-                               struct spread *spread)
-{
-    unsigned first_lane = lowest_bit(mask);
-    uint32_t too_far[WARP_SIZE] = {0};
-    if (op->wide_sources & 1) {
-        const uint64_t *addresses = source_lanes(warp, op, 0);
-        uint64_t first = addresses[first_lane];
-        FOR_EACH_LANE (lane) {
-            uint64_t delta = addresses[lane] - first;
-            spread->deltas[lane] = (int32_t)delta;
-            too_far[lane] = (uint32_t)((delta + 0x80000000U) >> 32);
-        }
-        spread->first = first + (uint64_t)op->offset;
-    } else {
-        const uint32_t *addresses = source_lanes(warp, op, 0);
-        uint32_t first = addresses[first_lane];
-        FOR_EACH_LANE (lane)
-            spread->deltas[lane] = (int32_t)(addresses[lane] - first);
-        spread->first = (uint32_t)(first + (uint64_t)op->offset);
-    }
-    uint32_t any_too_far = 0;
-    FOR_EACH_LANE (lane) {
-        uint32_t active = -(uint32_t)((mask & lane_bits[lane]) != 0);
-        spread->deltas[lane] &= (int32_t)active;
-        any_too_far |= too_far[lane] & active;
-    }
-    return !any_too_far;
-}
-
-ALWAYS_INLINE const struct pattern *find_pattern(const struct sm *sm, const struct spread *spread,
-                                                 uint64_t key)
-{
-    const uint32_t *deltas = (const uint32_t *)spread->deltas;
-    uint64_t sample = deltas[1] + 3 * deltas[8] + 5 * deltas[18] + 7 * deltas[31];
-    uint64_t hash = (key ^ key >> 29 ^ sample << 7) * 0x9E3779B97F4A7C15U;
-    struct pattern *pattern = &sm->patterns->patterns[hash >> (64 - PATTERN_CACHE_BITS)];
-    int32_t differences = 0;
-    FOR_EACH_LANE (lane)
-        differences |= pattern->deltas[lane] ^ spread->deltas[lane];
-    if (UNLIKELY(differences || pattern->key != key)) {
-        memcpy(pattern->deltas, spread->deltas, sizeof pattern->deltas);
-        pattern->key = key;
-        pattern_analyse(pattern, sm->launch->config);
-    }
-    return pattern;
-}
-
-/* `offset` is the first active lane's, in something of `size` bytes. */
-ALWAYS_INLINE bool stays_inside(const struct pattern *pattern, int64_t offset, uint32_t bytes, uint64_t size)
-{
-    return pattern->is_aligned && offset + pattern->lowest >= 0 &&
-           (uint64_t)(offset + pattern->highest) + bytes <= size;
-}
+enum { HOST_LINE_BYTES = 64, PREFETCH_BYTES = LINE_BYTES + HOST_LINE_BYTES };
 
 /* `target` has the space, and the first active lane's place in it. `stored` is NULL for a load. */
-static void emit_pattern(const struct warp *warp, const struct op *op, const struct pattern *pattern,
-                         struct target target, const uint8_t *stored)
+__attribute__((noinline)) static void emit_pattern(const struct warp *warp, const struct op *op,
+                                                   const struct pattern *pattern, struct target target,
+                                                   const uint8_t *stored)
 {
     bool is_global = target.space == SPACE_GLOBAL;
     struct access_event event = {
@@ -112,27 +53,31 @@ static bool log_has_any_line(const struct store_log *log, const uint8_t *first,
     return false;
 }
 
-ALWAYS_INLINE bool try_load_global(struct warp *warp, const struct op *op, uint32_t mask,
-                                   const struct spread *spread)
+ALWAYS_INLINE bool try_load_global(struct warp *warp, const struct op *op, uint32_t mask, uint64_t address,
+                                   bool is_word)
 {
+    uint32_t bytes = is_word ? sizeof(uint32_t) : op->access_bytes;
     struct sm *sm = warp->sm;
-    const struct allocation *allocation = find_allocation(sm, op, spread->first);
+    const struct allocation *allocation = find_allocation(sm, op, address);
     if (!allocation)
         return false;
-    uint64_t offset = spread->first - allocation->address;
+    uint64_t offset = address - allocation->address;
     bool is_constant = allocation->kind == ALLOCATION_CONSTANT && op->instruction->space == SPACE_CONST;
     enum pattern_use use = is_constant                                     ? PATTERN_CONSTANT
                            : goes_through_l1(op->instruction, ACCESS_LOAD) ? PATTERN_GLOBAL_THROUGH_L1
                                                                            : PATTERN_GLOBAL_PAST_L1;
     const struct pattern *pattern =
-        find_pattern(sm, spread, pattern_key(use, op->access_bytes, offset % LINE_BYTES, mask));
+        find_pattern(warp, op, pattern_key(use, bytes, offset % LINE_BYTES, mask));
     const uint8_t *first = allocation->host + offset;
-    if (!stays_inside(pattern, (int64_t)offset, op->access_bytes, allocation->bytes) ||
-        ((sm->log.filter & store_log_filter_bit(allocation)) &&
-         log_has_any_line(&sm->log, first, &pattern->transactions)))
+    struct bounds bounds = {(int64_t)offset, allocation->bytes};
+    if (!stays_inside(pattern, bounds, bytes) || ((sm->log.filter & store_log_filter_bit(allocation)) &&
+                                                  log_has_any_line(&sm->log, first, &pattern->transactions)))
         return false;
 
-    load_registers(warp, op, first, pattern, mask);
+    /* The next warp most likely reads on from here. */
+    __builtin_prefetch(first + pattern->highest + PREFETCH_BYTES);
+    __builtin_prefetch(first + pattern->highest + PREFETCH_BYTES + HOST_LINE_BYTES);
+    load_registers(warp, op, mask, first, pattern, bounds, is_word);
     uint64_t shift = (allocation->physical + offset) / LINE_BYTES - PATTERN_FIRST_LINE;
     enum space space = is_constant ? SPACE_CONST : SPACE_GLOBAL;
     if (sm_watches(sm, EVENT_ACCESS))
@@ -176,18 +121,17 @@ ALWAYS_INLINE void log_scattered(struct sm *sm, const struct allocation *allocat
     }
 }
 
-ALWAYS_INLINE bool try_store_global(struct warp *warp, const struct op *op, uint32_t mask,
-                                    const struct spread *spread)
+ALWAYS_INLINE bool try_store_global(struct warp *warp, const struct op *op, uint32_t mask, uint64_t address)
 {
     struct sm *sm = warp->sm;
-    const struct allocation *allocation = find_allocation(sm, op, spread->first);
+    const struct allocation *allocation = find_allocation(sm, op, address);
     if (!allocation || allocation->kind == ALLOCATION_CONSTANT)
         return false;
-    uint64_t offset = spread->first - allocation->address;
+    uint64_t offset = address - allocation->address;
     uint32_t bytes = op->access_bytes;
     const struct pattern *pattern =
-        find_pattern(sm, spread, pattern_key(PATTERN_GLOBAL_PAST_L1, bytes, offset % LINE_BYTES, mask));
-    if (!stays_inside(pattern, (int64_t)offset, bytes, allocation->bytes))
+        find_pattern(warp, op, pattern_key(PATTERN_GLOBAL_PAST_L1, bytes, offset % LINE_BYTES, mask));
+    if (!stays_inside(pattern, (struct bounds){(int64_t)offset, allocation->bytes}, bytes))
         return false;
 
     _Alignas(uint64_t) uint8_t packed[WARP_SIZE * MAX_ACCESS_BYTES];
@@ -215,25 +159,26 @@ ALWAYS_INLINE void scatter(uint8_t *first, const struct pattern *pattern, uint32
             memcpy(first + pattern->deltas[lane], data + (size_t)lane * bytes, bytes);
 }
 
-ALWAYS_INLINE bool try_shared(struct warp *warp, const struct op *op, uint32_t mask,
-                              const struct spread *spread, enum access_kind kind)
+ALWAYS_INLINE bool try_shared(struct warp *warp, const struct op *op, uint32_t mask, uint32_t address,
+                              enum access_kind kind, bool is_word)
 {
-    uint32_t address = (uint32_t)spread->first, bytes = op->access_bytes;
+    uint32_t bytes = is_word ? sizeof(uint32_t) : op->access_bytes;
     const struct placement *placement = space_map_find(&warp->sm->launch->shared, address);
     if (!placement)
         return false;
     int64_t offset = (int64_t)address - placement->address;
     enum pattern_use use = kind == ACCESS_LOAD ? PATTERN_SHARED_LOAD : PATTERN_SHARED_STORE;
     const struct pattern *pattern =
-        find_pattern(warp->sm, spread, pattern_key(use, bytes, address & ((bytes - 1) | 3), mask));
-    if (!stays_inside(pattern, offset, bytes, placement->bytes))
+        find_pattern(warp, op, pattern_key(use, bytes, address & ((bytes - 1) | 3), mask));
+    struct bounds bounds = {offset, placement->bytes};
+    if (!stays_inside(pattern, bounds, bytes))
         return false;
 
     uint8_t *first = warp->block->shared + placement->offset + offset;
     _Alignas(uint64_t) uint8_t packed[WARP_SIZE * MAX_ACCESS_BYTES];
     const uint8_t *data = kind == ACCESS_STORE ? stored_bytes(warp, op, packed) : NULL;
     if (kind == ACCESS_LOAD)
-        load_registers(warp, op, first, pattern, mask);
+        load_registers(warp, op, mask, first, pattern, bounds, is_word);
     else
         WITH_CONSTANT_SIZE(bytes, scatter, first, pattern, mask, data);
     if (sm_watches(warp->sm, EVENT_ACCESS))
@@ -302,15 +247,14 @@ static void tally_local_rows(struct warp *warp, const struct op *op, uint32_t ma
 }
 
 /* Whole words at one address for all lanes, which are whole rows of local memory. */
-static bool try_local(struct warp *warp, const struct op *op, uint32_t mask, const struct spread *spread,
+static bool try_local(struct warp *warp, const struct op *op, uint32_t mask, uint32_t address,
                       enum access_kind kind)
 {
-    int32_t any_delta = 0;
-    FOR_EACH_LANE (lane)
-        any_delta |= spread->deltas[lane];
-    struct local_place place = local_place_of(warp, (uint32_t)spread->first);
-    if (any_delta || op->element_bytes < LOCAL_WORD_BYTES || spread->first & (op->access_bytes - 1U) ||
-        !local_place_holds(warp, place, op->access_bytes))
+    const struct pattern *pattern =
+        find_pattern(warp, op, pattern_key(PATTERN_LOCAL, op->access_bytes, 0, mask));
+    struct local_place place = local_place_of(warp, address);
+    if (!pattern || !pattern->is_uniform || op->element_bytes < LOCAL_WORD_BYTES ||
+        address & (op->access_bytes - 1U) || !local_place_holds(warp, place, op->access_bytes))
         return false;
     uint32_t *row = (uint32_t *)local_host(warp, place);
     if (kind == ACCESS_LOAD)
@@ -323,36 +267,46 @@ static bool try_local(struct warp *warp, const struct op *op, uint32_t mask, con
 }
 
 ALWAYS_INLINE void access_memory(struct warp *warp, const struct op *op, uint32_t mask, enum space space,
-                                 enum access_kind kind)
+                                 enum access_kind kind, bool is_word)
 {
-    struct spread spread;
-    if (LIKELY(find_spread(warp, op, mask, &spread))) {
-        if (space == SPACE_GENERIC)
-            space = generic_space(warp->sm->launch->program, spread.first);
-        bool is_done = space == SPACE_SHARED  ? try_shared(warp, op, mask, &spread, kind)
-                       : space == SPACE_LOCAL ? try_local(warp, op, mask, &spread, kind)
-                       : kind == ACCESS_LOAD  ? try_load_global(warp, op, mask, &spread)
-                                              : try_store_global(warp, op, mask, &spread);
-        if (LIKELY(is_done))
-            return;
-    }
-    (kind == ACCESS_LOAD ? load_generally : store_generally)(warp, op, mask);
+    uint64_t address = first_address(warp, op, mask);
+    if (space == SPACE_GENERIC)
+        space = generic_space(warp->sm->launch->program, address);
+    bool is_done = space == SPACE_SHARED  ? try_shared(warp, op, mask, (uint32_t)address, kind, is_word)
+                   : space == SPACE_LOCAL ? try_local(warp, op, mask, (uint32_t)address, kind)
+                   : kind == ACCESS_LOAD  ? try_load_global(warp, op, mask, address, is_word)
+                                          : try_store_global(warp, op, mask, address);
+    if (UNLIKELY(!is_done))
+        (kind == ACCESS_LOAD ? load_generally : store_generally)(warp, op, mask);
 }
 
-#define SPACE_HANDLERS(name, space)                                                 \
-    static void load_##name(struct warp *warp, const struct op *op, uint32_t mask)  \
-    {                                                                               \
-        access_memory(warp, op, mask, space, ACCESS_LOAD);                          \
-    }                                                                               \
-    static void store_##name(struct warp *warp, const struct op *op, uint32_t mask) \
-    {                                                                               \
-        access_memory(warp, op, mask, space, ACCESS_STORE);                         \
+#define HANDLER(name, ...)                                                  \
+    static void name(struct warp *warp, const struct op *op, uint32_t mask) \
+    {                                                                       \
+        access_memory(warp, op, mask, __VA_ARGS__);                         \
     }
 
-SPACE_HANDLERS(generic, SPACE_GENERIC)
-SPACE_HANDLERS(global, SPACE_GLOBAL)
-SPACE_HANDLERS(shared, SPACE_SHARED)
-SPACE_HANDLERS(local, SPACE_LOCAL)
+/* Knowing that all lanes are active halves the work. */
+#define WORD_LOAD_HANDLER(name, space)                                                                  \
+    __attribute__((noinline)) HANDLER(name##_in_some_lanes, space, ACCESS_LOAD, true) static void name( \
+        struct warp *warp, const struct op *op, uint32_t mask)                                          \
+    {                                                                                                   \
+        if (mask == ALL_LANES)                                                                          \
+            access_memory(warp, op, ALL_LANES, space, ACCESS_LOAD, true);                               \
+        else                                                                                            \
+            name##_in_some_lanes(warp, op, mask);                                                       \
+    }
+
+HANDLER(load_generic, SPACE_GENERIC, ACCESS_LOAD, false)
+HANDLER(load_global, SPACE_GLOBAL, ACCESS_LOAD, false)
+HANDLER(load_shared, SPACE_SHARED, ACCESS_LOAD, false)
+HANDLER(load_local, SPACE_LOCAL, ACCESS_LOAD, false)
+HANDLER(store_generic, SPACE_GENERIC, ACCESS_STORE, false)
+HANDLER(store_global, SPACE_GLOBAL, ACCESS_STORE, false)
+HANDLER(store_shared, SPACE_SHARED, ACCESS_STORE, false)
+HANDLER(store_local, SPACE_LOCAL, ACCESS_STORE, false)
+WORD_LOAD_HANDLER(load_global_word, SPACE_GLOBAL)
+WORD_LOAD_HANDLER(load_shared_word, SPACE_SHARED)
 
 static void copy_sources(struct warp *warp, const struct op *op, uint32_t mask)
 {
@@ -380,7 +334,11 @@ op_handler *IN_BUILD(memory_handler)(const struct op *op)
     switch (op->instruction->opcode) {
     case OP_LD:
     case OP_LDU:
-        return op->flags & OP_READS_LAUNCH ? copy_sources : loads[space];
+        if (op->flags & OP_READS_LAUNCH)
+            return copy_sources;
+        if (loads_one_word(op) && loads[space] == load_global)
+            return load_global_word;
+        return loads_one_word(op) && space == SPACE_SHARED ? load_shared_word : loads[space];
     case OP_ST:
         return stores[space];
     case OP_CVTA:

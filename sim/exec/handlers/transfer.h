@@ -1,22 +1,29 @@
 /* Moves data between a warp's registers and host memory, once the addresses are known to be good. */
 #pragma once
 
-#include "sim/exec/lanes.h"
-#include "sim/exec/pattern.h"
+#include "sim/exec/handlers/addressing.h"
 
-/* Inactive lanes read what the first active lane reads, so the loops need no mask. */
-#define GATHER(values, type, first, pattern)                                         \
-    do {                                                                             \
-        if ((pattern)->is_uniform)                                                   \
-            FOR_EACH_LANE (lane)                                                     \
-                (values)[lane] = *(const type *)(first);                             \
-        else if ((pattern)->is_consecutive && op->dest_count == 1)                   \
-            FOR_EACH_LANE (lane)                                                     \
-                (values)[lane] = ((const type *)(first))[lane];                      \
-        else                                                                         \
-            FOR_EACH_LANE (lane)                                                     \
-                (values)[lane] = *(const type *)((first) + (pattern)->deltas[lane]); \
-    } while (0)
+/* Inactive lanes read what the first active lane reads, so the loop needs no mask. */
+#define GATHER(values, type, first, pattern) \
+    FOR_EACH_LANE (lane)                     \
+    (values)[lane] = *(const type *)((first) + (pattern)->deltas[lane])
+
+/* Compilers turn a loop over eight words at an unknown address into eight loads; this type makes it one. */
+typedef uint32_t octet
+    __attribute__((vector_size(OCTET_LANES * sizeof(uint32_t)), aligned(sizeof(uint32_t))));
+
+ALWAYS_INLINE void gather_words(uint32_t *values, const uint8_t *first, const struct pattern *pattern,
+                                enum octet_shape shape)
+{
+    if (shape == OCTETS_IN_A_ROW)
+        for (unsigned i = 0; i < OCTET_COUNT; i++)
+            ((octet *)values)[i] = *(const octet *)(first + pattern->octet_starts[i]);
+    else if (shape == OCTETS_ALIKE)
+        for (unsigned i = 0; i < OCTET_COUNT; i++)
+            ((octet *)values)[i] = (octet){0} + *(const uint32_t *)(first + pattern->octet_starts[i]);
+    else
+        GATHER(values, uint32_t, first, pattern);
+}
 
 ALWAYS_INLINE void write_narrow_element(struct warp *warp, const struct op *op, unsigned element,
                                         const uint32_t *values, uint32_t mask)
@@ -31,14 +38,23 @@ ALWAYS_INLINE void write_narrow_element(struct warp *warp, const struct op *op, 
     write_lanes64(warp, op->dest[element], wide, mask);
 }
 
-static void load_small_element(struct warp *warp, const struct op *op, unsigned element, const uint8_t *first,
-                               const struct pattern *pattern, uint32_t mask)
+static void load_element(struct warp *warp, const struct op *op, unsigned element, const uint8_t *first,
+                         const struct pattern *pattern, uint32_t mask)
 {
+    if (op->element_bytes == sizeof(uint64_t)) {
+        uint64_t values[WARP_SIZE];
+        GATHER(values, uint64_t, first, pattern);
+        write_lanes64(warp, op->dest[element], values, mask);
+        return;
+    }
     uint32_t values[WARP_SIZE];
-    if (op->element_bytes == 1)
-        GATHER(values, uint8_t, first, pattern);
-    else
+    if (op->element_bytes == sizeof(uint32_t))
+        gather_words(values, first, pattern,
+                     pattern->octet_shape == OCTETS_ALIKE ? OCTETS_ALIKE : OCTETS_SCATTERED);
+    else if (op->element_bytes == sizeof(uint16_t))
         GATHER(values, uint16_t, first, pattern);
+    else
+        GATHER(values, uint8_t, first, pattern);
     if (type_is_signed(op->instruction->types[0])) {
         unsigned spare_bits = 32 - 8U * op->element_bytes;
         FOR_EACH_LANE (lane)
@@ -47,23 +63,30 @@ static void load_small_element(struct warp *warp, const struct op *op, unsigned 
     write_narrow_element(warp, op, element, values, mask);
 }
 
-/* `first` is the host address of the first active lane. */
-ALWAYS_INLINE void load_registers(struct warp *warp, const struct op *op, const uint8_t *first,
-                                  const struct pattern *pattern, uint32_t mask)
+/* Most loads are of one 32-bit word into a 32-bit register, and get handlers of their own. */
+static inline bool loads_one_word(const struct op *op)
 {
-    for (unsigned element = 0; element < op->dest_count; element++, first += op->element_bytes) {
-        if (op->element_bytes == sizeof(uint32_t)) {
-            uint32_t values[WARP_SIZE];
-            GATHER(values, uint32_t, first, pattern);
-            write_narrow_element(warp, op, element, values, mask);
-        } else if (op->element_bytes == sizeof(uint64_t)) {
-            uint64_t values[WARP_SIZE];
-            GATHER(values, uint64_t, first, pattern);
-            write_lanes64(warp, op->dest[element], values, mask);
-        } else {
-            load_small_element(warp, op, element, first, pattern, mask);
-        }
+    return op->dest_count == 1 && op->element_bytes == sizeof(uint32_t) && !op->wide_dests;
+}
+
+/* `first` is the host address of the first active lane. */
+ALWAYS_INLINE void load_registers(struct warp *warp, const struct op *op, uint32_t mask, const uint8_t *first,
+                                  const struct pattern *pattern, struct bounds bounds, bool is_word)
+{
+    if (!is_word) {
+        for (unsigned element = 0; element < op->dest_count; element++)
+            load_element(warp, op, element, first + (size_t)element * op->element_bytes, pattern, mask);
+        return;
     }
+    if (mask == ALL_LANES) {
+        gather_words(slot_lanes(warp, op->dest[0]), first, pattern, pattern->octet_shape);
+        return;
+    }
+    bool has_room = bounds_hold(bounds, pattern->octets_lowest, pattern->octets_highest, sizeof(uint32_t));
+    uint32_t values[WARP_SIZE];
+    gather_words(values, first, pattern,
+                 has_room || pattern->octet_shape == OCTETS_ALIKE ? pattern->octet_shape : OCTETS_SCATTERED);
+    write_lanes32(warp, op->dest[0], values, mask);
 }
 
 #define PACK(type, op, element, lanes, packed)                                                   \
