@@ -108,6 +108,8 @@ static void fault_different_barriers(struct warp *warp, const struct path *path)
 /* Returns the path that speaks for the warp, or NULL after a fault. */
 static const struct path *agreed_path(struct warp *warp)
 {
+    if (warp->parked.count == 1 && warp->parked.items[0].wait == PATH_AT_BARRIER)
+        return warp->parked.items;
     LIST_FOR_EACH (path, &warp->parked) {
         if (path->wait == PATH_AT_MEETING) {
             fault_unmet_members(warp, path);

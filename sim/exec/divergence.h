@@ -38,3 +38,23 @@ static inline struct path path_moved(struct path path, uint32_t run, uint32_t ma
     path.wait = PATH_RUNNABLE;
     return path;
 }
+
+/* The current path holds the whole warp at its barrier. */
+static inline void park_warp_at_barrier(struct warp *warp)
+{
+    LIST_RESERVE(&warp->parked, 1);
+    struct path *waiting = &warp->parked.items[warp->parked.count++];
+    *waiting = warp->path;
+    waiting->wait = PATH_AT_BARRIER;
+    warp->state = WARP_OUT_OF_PATHS;
+}
+
+static inline void resume_warp_after_barrier(struct warp *warp)
+{
+    const struct path *waiting = &LIST_POP(&warp->parked);
+    uint32_t next = path_run(warp, waiting)->next;
+    warp_enter_path(warp, *waiting);
+    warp->path.run = next;
+    warp->path.loops_back = next <= waiting->run;
+    warp->path.wait = PATH_RUNNABLE;
+}

@@ -48,15 +48,12 @@ static bool yield(UNUSED struct warp *warp)
 /* One lane at a barrier stands for its whole warp. */
 static void wait_at_barrier(struct warp *warp, UNUSED uint32_t lanes)
 {
-    warp->path.wait = PATH_AT_BARRIER;
-    LIST_PUSH(&warp->parked, warp->path);
-    warp->state = WARP_OUT_OF_PATHS;
+    park_warp_at_barrier(warp);
 }
 
 static void pass_barrier(struct warp *warp)
 {
-    struct path path = LIST_POP(&warp->parked);
-    warp_enter_path(warp, path_moved(path, path_run(warp, &path)->next, path.mask));
+    resume_warp_after_barrier(warp);
     pop_ended_paths(warp);
 }
 

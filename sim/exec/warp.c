@@ -68,10 +68,10 @@ ALWAYS_INLINE bool execute_ops(struct warp *warp, const struct op *op, const str
             return false;
     }
     for (; op < end; op++) {
-        if (UNLIKELY(op->flags & (OP_GUARDED | OP_PREPARED | OP_POLLS)))
-            execute_flagged(warp, op, active);
-        else
+        if (LIKELY(!(op->flags & (OP_GUARDED | OP_PREPARED | OP_POLLS | OP_ALREADY_DONE))))
             op->run(warp, op, active);
+        else if (!(op->flags & OP_ALREADY_DONE))
+            execute_flagged(warp, op, active);
         if (UNLIKELY(warp->state != WARP_READY) && was_interrupted(warp))
             return false;
     }
