@@ -5,6 +5,7 @@ tool_support = static_library(
   'common/options.c',
   'common/source.c',
   'common/tool.c',
+  'common/tracing.c',
   'data/array.c',
   'data/cell.c',
   'data/data_file.c',

@@ -7,5 +7,6 @@ library_sources += files(
   'result.c',
   'snapshot.c',
   'texture.c',
+  'traces.c',
   'watchers.c',
 )

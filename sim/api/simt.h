@@ -342,6 +342,16 @@ char *simt_result_messages(const struct simt_result *result);
 /* The settings, and every launch so far with its findings. */
 char *simt_device_json(const struct simt_device *device);
 
+/* ---- Traces of a recorded launch (docs/traces.md) ---- */
+
+/* As text, 100 columns wide: those of the SIMT_RECORD parts that were recorded. */
+char *simt_result_trace(const struct simt_result *result, unsigned parts, bool coloured);
+
+enum simt_trace_format { SIMT_TRACE_JSON_LINES, SIMT_TRACE_CHROME, SIMT_TRACE_KANATA };
+
+/* All that was recorded, for other programs. The last two formats show SIMT_RECORD_PIPELINE. */
+char *simt_result_export(const struct simt_result *result, enum simt_trace_format format);
+
 #ifdef __cplusplus
 }
 #endif

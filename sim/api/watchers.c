@@ -53,12 +53,22 @@ bool watchers_begin(struct watchers *watchers, const struct simt_image *image,
     return true;
 }
 
+static void keep_recording(struct recorder *recorder, struct launch_record *record)
+{
+    if (!record) {
+        recorder_finish(recorder, NULL);
+        return;
+    }
+    struct launch_outcome outcome = {record_figure(record, FIGURE_KERNEL_CYCLES),
+                                     .occupancy = record->occupancy, .registers = record->registers,
+                                     .spilled_bytes = record->spilled_bytes};
+    memcpy(outcome.counters, record->counters, sizeof outcome.counters);
+    record->recording = recorder_finish(recorder, &outcome);
+}
+
 void watchers_end(struct watchers *watchers, struct launch_record *record)
 {
-    struct recording *recording = watchers->recorder ? recorder_finish(watchers->recorder) : NULL;
-    if (record)
-        record->recording = recording;
-    else
-        recording_free(recording);
+    if (watchers->recorder)
+        keep_recording(watchers->recorder, record);
     LIST_FREE(&watchers->observers);
 }

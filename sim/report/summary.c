@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "sim/core/phrase.h"
+#include "sim/trace/views.h"
 
 enum { LABEL_WIDTH = 17, GAUGE_WIDTH = 10, GAUGE_COLUMNS = GAUGE_WIDTH + 10, SHOWN_STALLS = 3 };
 
@@ -249,6 +250,8 @@ void summary_write(const struct launch_record *record, struct text *text)
     write_other_accesses(counters, text);
     write_memory_system(record, text);
     write_stalls(counters, text);
+    if (record->recording)
+        advice_write(record->recording, &(struct page){.text = text});
 }
 
 void summary_write_remarks(const struct launch_record *record, struct text *text)

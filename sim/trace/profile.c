@@ -20,11 +20,13 @@ static struct recorded_array array_of(const struct op *op, const struct access_e
     if (event->allocation) {
         snprintf(array.name, sizeof array.name, "%s", event->allocation->name);
         array.start = event->allocation->physical;
+        array.bytes = event->allocation->bytes;
         array.element_bytes = event->allocation->element_bytes;
     } else {
         const struct variable *variable = event->placement->variable;
         snprintf(array.name, sizeof array.name, "%s", variable->source_name);
         array.start = event->placement->offset;
+        array.bytes = event->placement->bytes;
         array.element_bytes = variable->space == SPACE_SHARED ? variable_element_bytes(variable) : 0;
         while (array.dimension_count < RECORDED_DIMENSIONS &&
                variable_dimension(variable, array.dimension_count)) {

@@ -2,6 +2,7 @@
  * does not depend on the host's threads. */
 #include "sim/trace/recorder.h"
 
+#include "sim/trace/advice.h"
 #include "sim/trace/catalogue.h"
 #include "sim/trace/issue_log.h"
 #include "sim/trace/profile.h"
@@ -35,6 +36,7 @@ static void begin_launch(void *self, const struct launch *launch, uint32_t sm_co
     struct recording *recording = recorder->recording;
     recording->config = launch->config;
     recording->is_timed = launch->is_timed;
+    recording->is_as_written = launch->program->options.as_written;
     memcpy(recording->grid, launch->grid, sizeof recording->grid);
     memcpy(recording->block, launch->block, sizeof recording->block);
     catalogue_program(recording, launch->program, recorder->source);
@@ -183,10 +185,13 @@ struct observer recorder_observer(struct recorder *recorder, bool is_timed)
     return observer;
 }
 
-struct recording *recorder_finish(struct recorder *recorder)
+struct recording *recorder_finish(struct recorder *recorder, const struct launch_outcome *outcome)
 {
     struct recording *recording = recorder->recording;
-    if (!recorder->launch) {
+    if (outcome) {
+        recording->outcome = *outcome;
+        advice_give(recording);
+    } else {
         recording_free(recording);
         recording = NULL;
     }

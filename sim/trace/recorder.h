@@ -7,5 +7,6 @@
 /* It keeps `source`, the text that the module was made from, until recorder_finish. */
 struct recorder *recorder_create(const struct recording_request *request, const struct source_file *source);
 struct observer recorder_observer(struct recorder *recorder, bool is_timed);
-/* Frees the recorder, and hands the recording over. NULL if the launch never began. */
-struct recording *recorder_finish(struct recorder *recorder);
+/* Frees the recorder, and hands the recording over. A launch that never began has no outcome, and no
+ * recording. */
+struct recording *recorder_finish(struct recorder *recorder, const struct launch_outcome *outcome);

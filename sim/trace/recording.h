@@ -6,6 +6,7 @@
 #include "isa/module.h"
 #include "sim/core/counters.h"
 #include "sim/exec/banks.h"
+#include "sim/load/occupancy.h"
 
 /* In place of an index. */
 #define NOT_RECORDED UINT32_MAX
@@ -47,6 +48,7 @@ enum { RECORDED_NAME_BYTES = 32, RECORDED_DIMENSIONS = 4 };
 struct recorded_array {
     char name[RECORDED_NAME_BYTES];
     uint64_t start; /* its physical address, or its offset in the block's shared memory */
+    uint64_t bytes;
     uint32_t element_bytes;
     uint32_t dimension_count, dimensions[RECORDED_DIMENSIONS];
 };
@@ -188,6 +190,12 @@ struct recorded_issue {
     uint64_t result_cycle; /* a reader can issue; 0 if it has no result, or nothing recorded read it */
 };
 
+/* The last cycle in which it is known to be in the pipeline. */
+static inline uint64_t issue_last_cycle(const struct recorded_issue *issue)
+{
+    return issue->result_cycle ? issue->result_cycle : issue->execute_cycle;
+}
+
 struct recorded_block {
     uint64_t number, start_cycle, end_cycle; /* `end_cycle` is 0 if it never ended */
     uint32_t sm, place;                      /* among the SM's resident blocks */
@@ -195,13 +203,22 @@ struct recorded_block {
 
 /* ---- The whole ---- */
 
+/* What the engine reports of the launch. */
+struct launch_outcome {
+    uint64_t kernel_cycles; /* without the fixed cost of a launch; 0 in a functional one */
+    uint64_t counters[COUNTER_COUNT];
+    struct occupancy occupancy;
+    uint32_t registers, spilled_bytes;
+};
+
 struct recording {
     struct arena arena;
     struct recording_request request;
     const struct gpu_config *config;
     const char *kernel;
     uint32_t grid[3], block[3];
-    bool is_timed;
+    struct launch_outcome outcome;
+    bool is_timed, is_as_written;
     bool is_ptx; /* the lines are those of the PTX */
 
     LIST(struct recorded_file) files;
@@ -223,4 +240,15 @@ static inline const struct recorded_line *recording_line_of(const struct recordi
                                                             uint32_t instruction)
 {
     return &recording->lines.items[recording->instructions.items[instruction].line];
+}
+
+static inline uint64_t recording_block_count(const struct recording *recording)
+{
+    return (uint64_t)recording->grid[0] * recording->grid[1] * recording->grid[2];
+}
+
+static inline uint64_t recording_warp_count(const struct recording *recording)
+{
+    uint64_t threads = (uint64_t)recording->block[0] * recording->block[1] * recording->block[2];
+    return recording_block_count(recording) * divide_up(threads, WARP_SIZE);
 }

@@ -103,6 +103,8 @@ const struct outputs *outputs_plan(const struct buffers *buffers)
             return NULL;
     if (settings->json && !check_writable(settings->json))
         return NULL;
+    if (!tracing_check(&settings->tracing, settings->functional))
+        return NULL;
     return check_paths_differ(outputs) ? outputs : NULL;
 }
 
@@ -136,6 +138,7 @@ static void print_text(const struct outputs *outputs, const struct simt_result *
         array_print(outputs->prints[i].array, outputs->prints[i].first, outputs->prints[i].end, stream);
         has_printed = true;
     }
+    has_printed |= tracing_print(&settings->tracing, result, stream, has_printed);
     if (!settings->quiet && !result->finding_count) {
         fputs(has_printed ? "\n" : "", stream);
         print_and_free(simt_result_summary(result), stream);
@@ -149,6 +152,7 @@ enum exit_status outputs_deliver(const struct outputs *outputs, const struct sim
 {
     /* Files come first, since a closed pipe ends the program. */
     bool written = write_files(outputs, !was_interrupted);
+    written &= tracing_write_files(&outputs->settings->tracing, result);
     print_text(outputs, result, !was_interrupted);
     bool passed = !result->finding_count;
     for (size_t i = 0; !result->finding_count && i < outputs->settings->expectations.count; i++)

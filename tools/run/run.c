@@ -26,6 +26,7 @@ static const struct simt_result *launch(const struct buffers *buffers, const str
                                         const void *const *arguments, bool warm_caches)
 {
     const struct settings *settings = buffers->settings;
+    struct simt_recording_options recording = tracing_recording(&settings->tracing);
     struct simt_launch_options options = {
         .size = sizeof options,
         .shared_bytes = (uint32_t)settings->shared_bytes,
@@ -37,6 +38,7 @@ static const struct simt_result *launch(const struct buffers *buffers, const str
         .registers = (uint32_t)settings->registers,
         .max_registers = (uint32_t)settings->max_registers,
         .max_instructions = settings->max_instructions,
+        .recording = recording.parts || !settings->quiet ? &recording : NULL,
     };
     memcpy(options.grid, settings->grid, sizeof options.grid);
     memcpy(options.block, settings->block, sizeof options.block);

@@ -124,6 +124,9 @@ static const struct option option_table[] = {
      option_words, FIELD(expectations)},
     {"--quiet", NULL, "No summary and no progress line", option_flag, FIELD(quiet)},
 
+    {.help = "Looking inside"},
+    TRACING_OPTIONS(struct settings),
+
     {.help = "The simulator"},
     {"--max-instructions", "N", "Stop after about N warp instructions",
      option_number, FIELD(max_instructions), .least = 1, .most = INT64_MAX},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/common/source.h"
+#include "tools/common/tracing.h"
 #include "tools/data/data_file.h"
 
 enum binding_kind { BINDS_ARGUMENT, BINDS_SYMBOL, BINDS_BUFFER };
@@ -32,6 +33,7 @@ struct settings {
     struct words prints, saves, expectations;
     const char *json;
     bool quiet;
+    struct tracing tracing;
 
     bool help, version, list_kernels, list_settings, list_figures;
 };
