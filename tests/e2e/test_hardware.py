@@ -21,6 +21,12 @@ class HardwareTest(ToolTest):
     def test_functional_outputs_micro(self):
         self.check("outputs", "micro_ --flags=--functional")
 
+    def test_outputs_of_applications_from_source(self):
+        self.check("outputs", "app_ --flags=--functional")
+
+    def test_outputs_of_language_cases_from_source(self):
+        self.check("outputs", "lang_")
+
     def test_functional_counters(self):
         self.check("counters", "lecture_ micro_ --flags=--functional")
 
