@@ -34,7 +34,7 @@ void __syncthreads() { asm volatile("bar.sync 0;"); }
 #pragma simt provides "cuda/warp.h" __shfl* __ballot* __all* __any* __uni_sync __match_* __reduce_* __activemask \
     __syncwarp __syncthreads_*
 #pragma simt provides "cuda/system.h" __threadfence* clock clock_t clock64 __nanosleep __trap __brkpt __isGlobal __isShared \
-    __isConstant __isLocal __cvta_* __builtin_assume* __assume __builtin_unreachable malloc free memcpy memset assert __assertfail
+    __isConstant __isLocal __cvta_* __builtin_assume* __assume __builtin_unreachable malloc free new delete memcpy memset assert __assertfail
 #pragma simt provides "cuda/cache_hints.h" __ld* __stwb __stcg __stcs __stwt
 #pragma simt provides "cuda/integers.h" __popc* __clz* __ffs* __fns __brev* __byte_perm __funnelshift_* __mul* __umul* \
     __sad __usad __hadd __rhadd __uhadd __urhadd __dp2a* __dp4a __builtin_popcount* __builtin_clz* __builtin_ctz*

@@ -187,13 +187,12 @@ static struct expr *parse_cast(struct front *f)
         literal->is_expiring = false;
         return parse_postfix(f, literal);
     }
-    bool holds_elements =
-        peek(f) == TOKEN_LEFT_PAREN && element_end(f->context.at + 1, false)->kind == TOKEN_COMMA;
-    if (type->kind == TYPE_VECTOR && holds_elements) {
-        expr_list operands = parse_arguments(f);
-        return parse_postfix(f, vector_literal(f, type, &operands, loc));
-    }
-    return cast_value(f, CAST_C, type, parse_unary(f), loc);
+    if (type->kind != TYPE_VECTOR || peek(f) != TOKEN_LEFT_PAREN || starts_parenthesised_type(f))
+        return cast_value(f, CAST_C, type, parse_unary(f), loc);
+    expr_list operands = parse_arguments(f);
+    if (operands.count == 1 && !type_is_arithmetic(operands.items[0]->type))
+        return cast_value(f, CAST_C, type, parse_postfix(f, operands.items[0]), loc);
+    return parse_postfix(f, vector_literal(f, type, &operands, loc));
 }
 
 struct expr *parse_unary(struct front *f)

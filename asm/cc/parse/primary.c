@@ -157,6 +157,10 @@ struct expr *parse_primary(struct front *f)
         return expr_integer(f, type_basic(TYPE_BOOL), advance(f)->kind == TOKEN_TRUE, token->loc);
     case TOKEN_NULLPTR:
         return expr_integer(f, type_basic(TYPE_NULLPTR), 0, advance(f)->loc);
+    case TOKEN_NOEXCEPT: /* nothing throws on the device */
+        advance(f);
+        skip_group(f, TOKEN_LEFT_PAREN);
+        return expr_integer(f, type_basic(TYPE_BOOL), true, token->loc);
     case TOKEN_THIS:
         return parse_this(f);
     case TOKEN_LEFT_PAREN:

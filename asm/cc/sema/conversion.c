@@ -182,6 +182,9 @@ struct conversion user_conversion(struct front *f, struct expr *expr, const stru
                                   bool allows_explicit)
 {
     check_limits(f, expr->loc);
+    const struct function *lambda = closure_function(f, expr->type);
+    if (lambda && to->kind == TYPE_POINTER && type_same(lambda->type, to->base))
+        return ranked(RANK_USER, 0);
     struct conversion conversion = no_conversion;
     if (to->kind == TYPE_RECORD && type_complete(f, to, expr->loc))
         conversion = by_constructor(f, &(expr_list){&expr, 1, 1}, to,

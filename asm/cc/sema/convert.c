@@ -90,8 +90,13 @@ struct expr *to_condition(struct front *f, struct expr *expr)
 struct expr *scalar_operand(struct front *f, struct expr *expr, const struct type *preferred)
 {
     expr = settle_expr(f, expr);
+    const struct field *bit_field = expr_bit_field(expr);
+    if (bit_field && bit_field->bit_width < 32 && type_is_integer(expr->type))
+        return expr_convert(f, to_rvalue(f, expr), type_basic(TYPE_INT));
     if (expr->type->kind != TYPE_RECORD)
         return to_rvalue(f, expr);
+    if (closure_function(f, expr->type))
+        return convert_implicitly(f, expr, type_pointer(f, closure_function(f, expr->type)->type), false);
     type_require_complete(f, expr->type, expr->loc);
     function_list functions = {0};
     collect_conversions(f, expr->type->record, &functions);
@@ -165,6 +170,10 @@ struct expr *convert_implicitly(struct front *f, struct expr *expr, const struct
     if (expr->kind == EXPR_OVERLOADS && to->kind == TYPE_POINTER && to->base->kind == TYPE_FUNCTION)
         expr = use_overload(f, expr, to->base);
     expr = settle_expr(f, expr);
+    struct function *lambda = closure_function(f, expr->type);
+    if (lambda)
+        return expr_comma(f, discard_value(f, expr),
+                          convert_implicitly(f, expr_function(f, lambda, expr->loc), to, false));
     struct conversion conversion = expr->type->kind == TYPE_RECORD
                                        ? user_conversion(f, expr, to, allows_explicit)
                                        : standard_conversion(f, expr, to);

@@ -83,6 +83,8 @@ static struct value variable_address(struct evaluator *e, struct variable *varia
         return binding->value;
     if (variable->is_constant)
         return (struct value){.object = variable->initial};
+    if (variable->type->kind == TYPE_RECORD && variable->type->record->is_empty)
+        return allocate(e, variable->type, loc);
     if (variable->storage == STORAGE_AUTOMATIC)
         refuse(e, loc, quoted_name(e, variable->name), "is known only at run time");
     if (!variable->address_only) {

@@ -134,6 +134,23 @@ struct function *function_declare(struct front *f, struct function *function, bo
     return function;
 }
 
+/* With no captures the body never uses `this`, so it serves a plain function too. */
+struct function *closure_function(struct front *f, const struct type *type)
+{
+    struct record *closure = type->kind == TYPE_RECORD ? type->record : NULL;
+    if (!closure || !closure->is_closure || closure->fields.count)
+        return NULL;
+    const struct symbol *call = scope_own(closure->members, names_get(f->names, "operator()"));
+    if (!closure->plain_function && call && call->functions.items[0]->state == BODY_READY) {
+        struct function *plain = arena_copy(f->arena, call->functions.items[0], sizeof *plain);
+        plain->owner = NULL;
+        plain->self = NULL;
+        plain->lowered = NULL;
+        closure->plain_function = plain;
+    }
+    return closure->plain_function;
+}
+
 static void check_kernel_parameter(struct front *f, const struct variable *parameter)
 {
     const struct type *type = parameter->type;

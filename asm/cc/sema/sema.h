@@ -295,6 +295,8 @@ struct stmt *variable_define(struct front *f, struct variable *variable, const e
 struct function *function_declare(struct front *f, struct function *function, bool is_qualified);
 void function_merge_specifiers(struct function *function, const struct function *other);
 void function_take_definition(struct function *function, const struct function *definition);
+/* The function that a lambda without captures converts to; NULL for any other type. */
+struct function *closure_function(struct front *f, const struct type *type);
 void kernel_add(struct front *f, struct function *kernel);
 /* Parses the body if that has not been done. False if there is none, or it has errors. */
 bool function_define(struct front *f, struct function *function);

@@ -107,7 +107,8 @@ struct record {
     LIST(struct field *) fields; /* the bases first */
     function_list constructors, conversions;
     struct function *destructor, *implicit_constructor;
-    uint64_t size, data_size; /* the second leaves out padding that a derived class may use */
+    struct function *plain_function; /* that a closure converts to */
+    uint64_t size, data_size;        /* the second leaves out padding that a derived class may use */
     uint32_t align;
     bool is_empty, has_constructors, has_copy_constructor, has_copy_assignment;
     bool needs_construction, needs_destruction, copies_by_member, assigns_by_member;
