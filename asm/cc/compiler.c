@@ -44,6 +44,8 @@ static void translate(struct front *f, void *data)
             function_define(f, f->unchecked_members.items[i]);
     scan_launches(f, user_tokens);
     request_kernels(f, compilation->options);
+    if (!f->kernels.count && !compilation->options->kernel_count)
+        note_kernel_templates(f);
     lower_program(f, compilation->module);
 }
 

@@ -157,7 +157,7 @@ static struct ir_function *add_function(struct lowering *l, struct function *fun
     enum ir_type return_type = type_is_aggregate(result) || is_entry ? IR_VOID : lower_type(result);
     struct ir_function *lowered =
         ir_add_function(l->module, unique_name(l, mangle_function(l->f, function)), return_type);
-    lowered->source_name = function_name(l->f, function);
+    lowered->source_name = function->requested_as ? function->requested_as : function_name(l->f, function);
     lowered->loc = function->loc;
     lowered->is_kernel = is_entry;
     lowered->is_built_in = function->is_builtin;

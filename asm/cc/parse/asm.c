@@ -40,7 +40,7 @@ struct stmt *parse_asm(struct front *f)
     for (unsigned section = SECTION_TEXT;
          section < SECTION_CLOBBERS && (peek(f) == TOKEN_COLON || peek(f) == TOKEN_SCOPE);) {
         section += advance(f)->kind == TOKEN_SCOPE ? 2 : 1;
-        for (bool has_more = peek(f) == TOKEN_STRING; has_more; has_more = accept_token(f, TOKEN_COMMA)) {
+        for (; peek(f) == TOKEN_STRING; accept_token(f, TOKEN_COMMA)) {
             if (section >= SECTION_CLOBBERS)
                 assembly->clobbers_memory |= strcmp(parse_string(f, NULL), "memory") == 0;
             else

@@ -40,6 +40,7 @@ struct function *parse_function_rest(struct front *f, const struct declarator *d
     *function = (struct function){
         .name = declarator->name.name,
         .loc = declarator->name.loc,
+        .declared_at = f->context.at,
         .type = declarator->type,
         .parameters = declarator->parameters,
         .home = home,

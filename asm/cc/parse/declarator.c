@@ -265,9 +265,7 @@ static const struct type *parse_derived(struct front *f, struct declarator *decl
         parse_declarator_name(f, declarator);
         if (declarator->name.conversion_type)
             type = declarator->name.conversion_type;
-        bool ends_here = declarator->kind == DECLARATOR_ABSTRACT && peek(f) == TOKEN_LEFT_PAREN;
-        return ends_here ? type
-                         : parse_suffixes(f, declarator, type, declarator->kind == DECLARATOR_PARAMETER);
+        return parse_suffixes(f, declarator, type, declarator->kind == DECLARATOR_PARAMETER);
     }
     const struct token *open = f->context.at;
     skip_group(f, TOKEN_LEFT_PAREN);

@@ -132,132 +132,35 @@ void parse_declaration_or_skip(struct front *f)
         record_mark_broken(f, record);
 }
 
+static uint32_t indentation(const struct token *tokens, const struct token *at)
+{
+    while (at > tokens && !at->starts_line)
+        at--;
+    return at->loc.column;
+}
+
+/* The brace that lacks a partner is the outermost; the last one whose partner is indented less is the likely
+ * cause. */
+static const struct token *likely_unclosed(const struct token *tokens, const struct token *open)
+{
+    const struct token *likely = open;
+    for (const struct token *at = open + 1;
+         at->kind != TOKEN_END && (likely == open || at < likely + likely->span); at++)
+        if (at->kind == TOKEN_LEFT_BRACE && at[at->span].starts_line &&
+            at[at->span].loc.column < indentation(tokens, at))
+            likely = at;
+    return likely;
+}
+
 bool check_braces(struct front *f, const struct token *tokens)
 {
     unsigned depth = 0;
     for (const struct token *at = tokens; at->kind != TOKEN_END; at++) {
         if (at->kind == TOKEN_LEFT_BRACE && !at->span)
-            return diag_error(f->diag, at->loc, "this '{' has no matching '}'");
+            return diag_error(f->diag, likely_unclosed(tokens, at)->loc, "this '{' has no matching '}'");
         if (at->kind == TOKEN_RIGHT_BRACE && !depth)
             return diag_error(f->diag, at->loc, "this '}' has no matching '{'");
         depth += (at->kind == TOKEN_LEFT_BRACE) - (at->kind == TOKEN_RIGHT_BRACE);
     }
     return true;
-}
-
-/* The start of the name before a '<<<', or NULL. */
-static const struct token *launched_name(const struct token *first, const struct token *launch)
-{
-    const struct token *at = launch - 1;
-    for (int depth = 0; at > first && (depth || at->kind == TOKEN_GREATER) && at->kind != TOKEN_SEMICOLON;
-         at--)
-        depth += (at->kind == TOKEN_GREATER) - (at->kind == TOKEN_LESS);
-    if (at->kind != TOKEN_IDENTIFIER)
-        return NULL;
-    while (at - 2 >= first && at[-1].kind == TOKEN_SCOPE && at[-2].kind == TOKEN_IDENTIFIER)
-        at -= 2;
-    return at;
-}
-
-/* The namespace, at any depth, that has a function of this name. */
-static struct scope *namespace_with(struct scope *scope, const struct name *name)
-{
-    const struct symbol *own = scope_own(scope, name);
-    if (own && (own->kind == SYMBOL_FUNCTIONS || own->kind == SYMBOL_NAMESPACE))
-        return scope;
-    for (uint32_t i = 0; i < scope->symbols.capacity; i++) {
-        const struct symbol *symbol = scope->symbols.entries[i].value;
-        bool is_inner = symbol && symbol->kind == SYMBOL_NAMESPACE && symbol->members->parent == scope;
-        struct scope *found = is_inner ? namespace_with(symbol->members, name) : NULL;
-        if (found)
-            return found;
-    }
-    return NULL;
-}
-
-static struct qualified_name parse_kernel_name(struct front *f, const struct token *tokens)
-{
-    struct scope *home = namespace_with(f->globals, tokens->name);
-    front_enter(f, tokens, home ? home : f->globals);
-    return parse_name(f, NULL);
-}
-
-/* The name's only function, or the first if all have the same qualifiers. */
-static const struct function *first_function(const struct qualified_name *name)
-{
-    if (!name->symbol || name->symbol->kind != SYMBOL_FUNCTIONS || !name->symbol->functions.count)
-        return NULL;
-    LIST_FOR_EACH (function, &name->symbol->functions)
-        if ((*function)->is_kernel)
-            return *function;
-    return name->symbol->functions.items[0];
-}
-
-static void add_instance(struct front *f, const struct qualified_name *name, bool is_requested)
-{
-    struct function *kernel = find_function_instance(f, name, NULL);
-    kernel->first_use = instantiation_new(f, is_requested ? NO_LOC : name->loc, kernel, NULL);
-    kernel_add(f, kernel);
-}
-
-static void scan_launch(struct front *f, void *data)
-{
-    struct qualified_name name = parse_kernel_name(f, data);
-    const struct function *function = first_function(&name);
-    if (function && !function->is_kernel && !function->is_builtin) {
-        diag_error(f->diag, name.loc, "'%s' is a %s function, so it cannot be launched", name.name->text,
-                   function->is_device ? "__device__" : "host");
-        diag_note(f->diag, function->loc, "declare it __global__ to make it a kernel");
-    } else if (function && function->template) {
-        add_instance(f, &name, false);
-    }
-}
-
-void scan_launches(struct front *f, const struct token *tokens)
-{
-    struct context saved = f->context;
-    for (const struct token *at = tokens; at->kind != TOKEN_END; at++) {
-        bool is_launch = at > tokens && at->kind == TOKEN_SHIFT_LEFT && at[1].kind == TOKEN_LESS;
-        const struct token *name = is_launch ? launched_name(tokens, at) : NULL;
-        if (name)
-            front_attempt(f, ATTEMPT_QUIET, scan_launch, (void *)name);
-    }
-    f->context = saved;
-}
-
-static bool has_instance(const struct front *f, const struct function *pattern)
-{
-    LIST_FOR_EACH (kernel, &f->kernels)
-        if ((*kernel)->instance_of == pattern->template)
-            return true;
-    return false;
-}
-
-static void read_request(struct front *f, void *data)
-{
-    struct qualified_name name = parse_kernel_name(f, data);
-    const struct function *function = first_function(&name);
-    if (!function || function->is_builtin)
-        return;
-    if (!function->is_kernel)
-        fail_at(f, function->loc, "'%s' is %s, not a kernel; declare it %s to launch it", name.name->text,
-                function->is_device && !f->is_opencl ? "a __device__ function" : "an ordinary function",
-                f->is_opencl ? "__kernel" : "__global__");
-    if (!function->template || (!name.argument_tokens && has_instance(f, function)))
-        return;
-    if (!name.argument_tokens && !function->template->head->parameters.items[0]->default_argument)
-        fail_at(f, function->loc, "'%s' is a template; name it with its arguments, as in '%s<%s>'",
-                name.name->text, name.name->text,
-                function->template->head->parameters.items[0]->kind == ARGUMENT_TYPE ? "float" : "256");
-    expect_token(f, TOKEN_END);
-    add_instance(f, &name, true);
-}
-
-/* A name that means nothing here is left for the caller to miss: it may be a mangled one. */
-void request_kernel(struct front *f, const struct token *tokens)
-{
-    struct context saved = f->context;
-    if (tokens->kind == TOKEN_IDENTIFIER)
-        front_attempt(f, ATTEMPT_LOUD, read_request, (void *)tokens);
-    f->context = saved;
 }

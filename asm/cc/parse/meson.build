@@ -9,6 +9,7 @@ library_sources += files(
   'expression.c',
   'host_code.c',
   'lambda.c',
+  'launches.c',
   'loop.c',
   'name.c',
   'namespace.c',

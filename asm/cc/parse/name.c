@@ -34,11 +34,24 @@ static struct template_argument value_argument(struct front *f)
         .kind = ARGUMENT_VALUE, .type = expr->type, .value = value.integer, .function = value.function};
 }
 
+/* As in `float(int, int)`. */
+static bool starts_function_type(struct front *f)
+{
+    const struct token *start = f->context.at, *open = after_item(start);
+    if (open->kind != TOKEN_LEFT_PAREN || !starts_type(f))
+        return false;
+    f->context.at = open + 1;
+    bool has_parameters =
+        peek(f) == TOKEN_RIGHT_PAREN || starts_type_id(f) || open[open->span - 1].kind == TOKEN_ELLIPSIS;
+    f->context.at = start;
+    return has_parameters;
+}
+
 /* template-argument: type | template's name | constant expression */
 struct template_argument replay_template_argument(struct front *f)
 {
     check_limits(f, here(f));
-    if (starts_type_id(f))
+    if (starts_type_id(f) || starts_function_type(f))
         return (struct template_argument){.kind = ARGUMENT_TYPE, .type = parse_type(f)};
     const struct symbol *symbol = starts_name(f->context.at) ? peek_name(f, NULL)->symbol : NULL;
     if (symbol && symbol->kind == SYMBOL_TEMPLATE)

@@ -179,10 +179,14 @@ const struct token *declaration_end(const struct token *at);
 /* Parses one declaration. If that fails, passes over it, in silence if it may be the host's. */
 void parse_declaration_or_skip(struct front *f);
 bool check_braces(struct front *f, const struct token *tokens);
+
+/* launches.c */
 /* Instantiates the kernel templates that host code launches with explicit arguments. */
 void scan_launches(struct front *f, const struct token *tokens);
 /* `tokens` spell a kernel's name, as in reduce<float, 256>. */
 void request_kernel(struct front *f, const struct token *tokens);
+/* Says how each kernel template could be named. */
+void note_kernel_templates(struct front *f);
 
 /* expression.c */
 struct expr *parse_expression(struct front *f);

@@ -113,6 +113,20 @@ static struct expr *parse_functional_cast(struct front *f)
     return initialise_directly(f, type, &arguments, loc);
 }
 
+/* A body that is parsed late must not see the overloads that follow it in the file. */
+static void drop_later_overloads(const struct front *f, function_list *functions)
+{
+    uint32_t kept = 0;
+    LIST_FOR_EACH (each, functions) {
+        const struct function *function = *each;
+        if (function->is_builtin || function->home->record ||
+            (uintptr_t)function->declared_at <= (uintptr_t)f->context.at)
+            functions->items[kept++] = *each;
+    }
+    if (kept)
+        functions->count = kept;
+}
+
 struct expr *name_expression(struct front *f, const struct qualified_name *name)
 {
     bool is_called = peek(f) == TOKEN_LEFT_PAREN;
@@ -127,6 +141,8 @@ struct expr *name_expression(struct front *f, const struct qualified_name *name)
     struct overloads *overloads = expr->overloads;
     collect_functions(f, name->qualifier ? name->qualifier : f->context.scope, name->name,
                       name->qualifier != NULL, &overloads->functions);
+    if (f->context.function)
+        drop_later_overloads(f, &overloads->functions);
     overloads->arguments = name->arguments;
     overloads->has_arguments = name->argument_tokens != NULL;
     overloads->searches_arguments = !name->qualifier && !(name->symbol && name->symbol->scope->record);

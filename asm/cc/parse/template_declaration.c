@@ -86,10 +86,21 @@ static struct template *declare_template(struct front *f, enum template_kind kin
     return template;
 }
 
+static void try_declared_name(struct front *f, void *name)
+{
+    *(struct qualified_name *)name = parse_declared_name(f);
+}
+
 /* Reads `Name<pattern>` into the head, and returns the template. */
 static struct template *parse_pattern(struct front *f, struct template_head *head)
 {
-    struct qualified_name name = parse_declared_name(f);
+    struct qualified_name name;
+    if (!front_attempt(f, ATTEMPT_SAME, try_declared_name, &name)) {
+        const struct symbol *primary = lookup_name(f->context.scope, f->context.at->name);
+        if (primary && primary->kind == SYMBOL_TEMPLATE && !f->muted.is_unknown_name)
+            primary->template->problem = arena_copy(f->arena, &f->muted, sizeof f->muted);
+        front_abandon(f);
+    }
     if (!name.symbol || name.symbol->kind != SYMBOL_TEMPLATE || !name.argument_tokens)
         fail_at(f, name.loc, "'%s' is not a template that can be specialised", name.name->text);
     head->pattern = name.arguments;
@@ -238,6 +249,8 @@ static void parse_function_template(struct front *f, struct template_head *head)
                                             .head = head,
                                             .definition = function->body_tokens ? head : NULL,
                                             .pattern = function};
+    if (function->is_kernel && function->body_tokens)
+        PUSH(f, &f->kernel_templates, function);
     if (function->role != ROLE_CONSTRUCTOR)
         function->name->is_template = true;
     function_declare(f, function, name.qualifier != NULL);

@@ -11,6 +11,7 @@ static const char cuda_macros[] = "#define __cplusplus 201703L\n"
                                   "#define __CUDACC__ 1\n"
                                   "#define __NVCC__ 1\n"
                                   "#define __CUDA_ARCH__ 900\n"
+                                  "#define __x86_64__ 1\n"
                                   "#define __linux__ 1\n"
                                   "#define __unix__ 1\n"
                                   "#define __GNUC__ 12\n";

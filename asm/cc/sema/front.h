@@ -46,7 +46,7 @@ struct front {
 
     struct context context;
     struct scope *builtins, *globals; /* the second lies within the first */
-    function_list kernels;
+    function_list kernels, kernel_templates;
     function_list unchecked_members; /* device member functions, parsed once every class is complete */
     variable_list device_variables;
     struct peeked_name *peeked;

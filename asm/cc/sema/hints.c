@@ -42,7 +42,7 @@ static const struct library {
     {"cufft*", "cuFFT"},
     {"nvcuda", "WMMA"},
     {"wmma", "WMMA"},
-    {"cuda", "libcu++"},
+
     {"cutlass", "CUTLASS"},
     {"torch", "PyTorch's C++ library"},
     {"at", "PyTorch's C++ library"},
@@ -95,7 +95,9 @@ static const char *find_suggestion(struct front *f, const struct scope *qualifie
         spelling_consider(&spelling, token_kind_spelling(kind));
     if (!f->context.is_quiet) {
         LIST_FOR_EACH (provided, &f->input->unread_names)
-            spelling_consider(&spelling, (*provided)->text);
+            if (!wants_type ||
+                strchr("1234t", (*provided)->text[(*provided)->length - 1])) /* float4, uint8_t */
+                spelling_consider(&spelling, (*provided)->text);
         const struct name_table *names = &f->names->table;
         for (uint32_t i = 0; !wants_type && i < names->capacity; i++) {
             const struct name *known = names->entries[i].value;
@@ -103,7 +105,9 @@ static const char *find_suggestion(struct front *f, const struct scope *qualifie
                 spelling_consider(&spelling, known->text);
         }
     }
-    return spelling.best && strcmp(spelling.best, name->text) != 0 ? spelling.best : NULL;
+    /* Among so many names, a distant one would match by chance. */
+    bool is_near = spelling.best && 3 * spelling.best_distance <= name->length;
+    return is_near && strcmp(spelling.best, name->text) != 0 ? spelling.best : NULL;
 }
 
 static const char *describe_scope(struct front *f, const struct scope *scope)
@@ -113,9 +117,20 @@ static const char *describe_scope(struct front *f, const struct scope *scope)
     return scope->name ? scope->name->text : "this scope";
 }
 
-void fail_undeclared(struct front *f, struct scope *scope, struct name *name, struct source_loc loc,
-                     bool wants_type)
+struct undeclared {
+    struct scope *scope;
+    struct name *name;
+    struct source_loc loc;
+    bool wants_type;
+};
+
+static void report_undeclared(struct front *f, void *data)
 {
+    const struct undeclared *undeclared = data;
+    const struct scope *scope = undeclared->scope;
+    const struct name *name = undeclared->name;
+    struct source_loc loc = undeclared->loc;
+    bool wants_type = undeclared->wants_type;
     struct problem *skipped = name_table_get(&f->skipped, name->text, name->length);
     if (skipped)
         fail_with_problem(f, skipped, loc, name->text);
@@ -125,16 +140,17 @@ void fail_undeclared(struct front *f, struct scope *scope, struct name *name, st
         name_table_put(&f->undeclared, f->arena, name->text, name->length, f->context.function);
     }
     check_libraries(f, name, loc);
-    const char *advice = scope && scope->record ? NULL : find_advice(f, name);
+    if (scope && name_is(scope->name, "cuda"))
+        fail_unsupported(f, loc, arena_format(f->arena, "'cuda::%s' of libcu++", name->text));
+    const char *advice = scope && !name_is(scope->name, "std") ? NULL : find_advice(f, name);
     const char *suggestion = advice ? NULL : find_suggestion(f, scope, name, wants_type);
     const char *tail = advice       ? arena_format(f->arena, "; %s", advice)
                        : suggestion ? arena_format(f->arena, "; did you mean '%s'?", suggestion)
                                     : "";
-    if (scope ? name_is(scope->name, "std") : name_is(name, "std")) {
-        if (!*tail)
-            fail_unsupported(f, loc, "this part of the C++ standard library");
+    if (scope && name_is(scope->name, "std") && !advice)
+        fail_unsupported(f, loc, arena_format(f->arena, "'std::%s'", name->text));
+    if (scope && name_is(scope->name, "std"))
         fail_at(f, loc, "'std::%s' is not available in device code%s", name->text, tail);
-    }
     if (scope)
         fail_at(f, loc, "no member named '%s' in '%s'%s", name->text, describe_scope(f, scope), tail);
     report_error(f, loc, wants_type ? "unknown type name '%s'%s" : "use of undeclared identifier '%s'%s",
@@ -144,6 +160,13 @@ void fail_undeclared(struct front *f, struct scope *scope, struct name *name, st
             report_note(f, header->loc,
                         "it may be declared in '%s', which was not found; name its folder with -I",
                         header->name);
+}
+
+void fail_undeclared(struct front *f, struct scope *scope, struct name *name, struct source_loc loc,
+                     bool wants_type)
+{
+    front_attempt(f, ATTEMPT_SAME, report_undeclared, &(struct undeclared){scope, name, loc, wants_type});
+    f->muted.is_unknown_name = true;
     front_abandon(f);
 }
 

@@ -176,6 +176,8 @@ static bool at_least_as_specialised(struct front *f, const struct template_head 
 static struct match choose_definition(struct front *f, const struct template *template,
                                       const argument_list *arguments, struct source_loc loc)
 {
+    if (template->problem)
+        fail_with_problem(f, template->problem, loc, template->name->text);
     argument_list flat = arguments_flatten(f, arguments);
     struct match best = {0};
     for (uint32_t i = 0; i < template->specialisations.count; i++) {

@@ -14,6 +14,7 @@ struct problem {
     struct source_loc loc;
     const char *message;
     bool was_shown;
+    bool is_unknown_name; /* as is to be expected of host code */
 };
 
 struct attributes {
@@ -191,7 +192,9 @@ struct function {
     struct template *instance_of; /* if this is an instance */
     argument_list arguments;
     const struct instantiation *first_use;
+    const char *requested_as; /* how the caller spelt a kernel, perhaps without default arguments */
 
+    const struct token *declared_at;
     const struct token *body_tokens; /* its '{', or the ':' of a constructor */
     enum body_state state;
     struct stmt *body;
@@ -238,6 +241,7 @@ struct template
     LIST(struct template_head *) specialisations, outside_members;
     LIST(struct template_instance) instances;
     struct function *pattern;
+    struct problem *problem; /* of a specialisation that might have been chosen */
 };
 
 enum expr_kind {

@@ -1,0 +1,7 @@
+__global__ void kernel(int *a)
+{
+    if (a) {
+        *a = 1;
+}
+
+int main() {}
