@@ -65,7 +65,7 @@ class WholeFileTest(ToolTest):
         for kernel, buffer, expected in (("fill<float,3>", "f32", 1.5), ("fill<unsigned char, 1 << 3>", "u8", 4)):
             launch = self.launch(source, f"--kernel '{kernel}' --grid 1 --block 1 --arg out={buffer}:1")
             self.assertEqual(launch.buffers["out"], [expected])
-        self.assertIn("as in 'fill<float>'", self.refusal(source, "--kernel fill --grid 1 --block 1"))
+        self.assertIn("as in 'fill<float,256>'", self.refusal(source, "--kernel fill --grid 1 --block 1"))
         self.assertIn("must be a type", self.refusal(source, "--kernel 'fill<3,3>' --grid 1 --block 1"))
 
     def test_headers_are_found_and_options_define_macros(self) -> None:
