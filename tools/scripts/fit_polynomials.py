@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import mpmath as mp  # type: ignore[import-not-found,import-untyped,unused-ignore]
+import mpmath as mp
 
 OUTPUT = Path(__file__).resolve().parents[2] / "asm/cc/include/math/polynomials.h"
 TWO_OVER_PI_WORDS = 19
