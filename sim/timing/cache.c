@@ -2,26 +2,24 @@
 #include "sim/timing/cache.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "isa/alloc.h"
+#include "sim/core/pages.h"
 
-void tag_store_reset(struct tag_store *store, size_t count)
+void tag_store_reset(struct tag_store *store, size_t count, bool is_dense)
 {
     tag_store_free(store);
     if (count == 0)
         return;
-    void *pages =
-        mmap(NULL, count * sizeof *store->lines, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    bool is_mapped = pages != MAP_FAILED;
+    void *pages = pages_map(count * sizeof *store->lines, is_dense);
     *store =
-        (struct tag_store){is_mapped ? pages : alloc_zeroed(count, sizeof *store->lines), count, is_mapped};
+        (struct tag_store){pages ? pages : alloc_zeroed(count, sizeof *store->lines), count, pages != NULL};
 }
 
 void tag_store_free(struct tag_store *store)
 {
     if (store->is_mapped)
-        munmap(store->lines, store->count * sizeof *store->lines);
+        pages_unmap(store->lines, store->count * sizeof *store->lines);
     else
         free(store->lines);
     *store = (struct tag_store){0};

@@ -26,8 +26,9 @@ struct tag_store {
     bool is_mapped;
 };
 
-/* Leaves `count` empty lines in the store, which may be new (zeroed) or used. */
-void tag_store_reset(struct tag_store *store, size_t count);
+/* Leaves `count` empty lines in the store, which may be new (zeroed) or used. `is_dense` says that most will
+ * be touched. */
+void tag_store_reset(struct tag_store *store, size_t count, bool is_dense);
 void tag_store_free(struct tag_store *store);
 
 /* Takes `bytes` / LINE_BYTES lines from `*lines`. With less than a line, the cache has no sets. */

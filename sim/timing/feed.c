@@ -9,6 +9,7 @@ void feed_start(struct feed *feed, struct warp *warp)
 {
     feed->warp = warp;
     feed->first_run = feed->first_access = 0;
+    feed->lanes = 0;
     feed->match.region = NULL;
     feed->match.run_count = feed->match.access_count = 0;
 }
@@ -82,6 +83,12 @@ bool feed_next_region(struct feed *feed, const struct timed_form *form)
         jumped |= feed->match.jumped;
     } while (feed->match.region->operation_count == 0);
     feed->match.jumped = jumped;
+
+    const struct warp *warp = feed->warp;
+    uint32_t lanes =
+        warp->trail.runs.count > 0 ? warp->trail.runs.items[feed->first_run].mask : warp->path.mask;
+    feed->has_diverged = feed->lanes & ~lanes;
+    feed->lanes = lanes;
     return true;
 }
 

@@ -8,6 +8,8 @@
 struct feed {
     struct warp *warp;
     uint32_t first_run, first_access; /* in the trail: where the present region begins */
+    uint32_t lanes;                   /* that entered it */
+    bool has_diverged;                /* on the way there, lanes were left behind */
     struct region_match match;
 };
 

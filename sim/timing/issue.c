@@ -42,7 +42,7 @@ static void retire(struct pipeline *pipeline, struct timed_warp *timed, uint64_t
     timed->is_done = true;
     if (block->live_warps == 0 && block->is_resident) {
         sm_retire_block(pipeline->sm, block);
-        LIST_PUSH(&pipeline->retirements, cycle);
+        LIST_PUSH(&pipeline->retirements, later(cycle, moment_cycle(timed->scoreboard[ENTRY_ACCESSES])));
     }
 }
 
@@ -58,11 +58,16 @@ static void fetch_region(struct epoch *epoch, struct timed_warp *timed, uint64_t
             retire(pipeline, timed, cycle);
         return;
     }
+    const struct gpu_config *config = pipeline->config;
     const struct region_match *match = &timed->feed.match;
     timed->next = &pipeline->plan->operations[match->region->first_operation];
     timed->region_end = timed->next + match->region->operation_count;
-    uint64_t target = later(moment_cycle(timed->earliest), cycle) + pipeline->config->jump_cycles;
-    timed->earliest = match->jumped ? moment_at(target, STALL_BRANCH) : timed->earliest;
+    uint64_t resumed = later(moment_cycle(timed->earliest), cycle), target = resumed;
+    if (match->jumped)
+        target = book(&timed->scheduler->jump_free_cycle, cycle, config->jump_issue_cycles) - cycle +
+                 resumed + config->jump_cycles;
+    target += timed->feed.has_diverged ? config->divergence_cycles : 0;
+    timed->earliest = target > resumed ? moment_at(target, STALL_BRANCH) : timed->earliest;
     schedule(epoch, timed, cycle);
 }
 

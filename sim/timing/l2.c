@@ -14,12 +14,12 @@ void l2_destroy(struct l2 *l2)
     free(l2->slices);
 }
 
-void l2_begin_launch(struct l2 *l2, bool keep_lines)
+void l2_begin_launch(struct l2 *l2, bool keep_lines, bool is_large)
 {
     const struct gpu_config *config = l2->config;
     uint64_t bytes = (uint64_t)config->l2_kb * 1024;
     if (!keep_lines || !l2->tags.lines) {
-        tag_store_reset(&l2->tags, bytes / LINE_BYTES);
+        tag_store_reset(&l2->tags, bytes / LINE_BYTES, is_large);
         l2->origin = 0;
     }
     struct cache_line *lines = l2->tags.lines;
@@ -59,21 +59,24 @@ static void occupy(struct journey *journey, uint64_t *free_tick, uint64_t ticks)
     wait_until(journey, book(free_tick, journey->departure, ticks));
 }
 
-static void occupy_slice(struct journey *journey, struct l2_slice *slice, uint64_t transfers,
-                         uint32_t ticks_each)
+static void occupy_to_read(struct journey *journey, struct l2_slice *slice, unsigned sectors)
 {
-    occupy(journey, &slice->free_tick, later(journey->config->l2_request_cycles, transfers * ticks_each));
+    const struct gpu_config *config = journey->config;
+    uint64_t ticks =
+        later(config->l2_request_cycles, (uint64_t)count_sectors(sectors) * config->l2_sector_cycles);
+    bool is_repeat = slice->last_line_read == journey->request->line + 1;
+    slice->last_line_read = journey->request->line + 1;
+    occupy(journey, &slice->read_free_tick, is_repeat ? MIN(ticks, config->l2_same_line_cycles) : ticks);
 }
 
-static void occupy_for_fill(struct journey *journey, struct l2_slice *slice, unsigned sectors)
+static void occupy_to_write(struct journey *journey, struct l2_slice *slice, uint64_t transfers)
 {
-    occupy(journey, &slice->free_tick, (uint64_t)count_sectors(sectors) * journey->config->l2_fill_cycles);
+    occupy(journey, &slice->write_free_tick, transfers * journey->config->l2_write_cycles);
 }
 
-static void cross_bridge(struct journey *journey, unsigned sectors)
+static void cross_bridge(struct journey *journey, uint64_t transfers)
 {
-    occupy(journey, &journey->home->bridge_free_tick,
-           (uint64_t)count_sectors(sectors) * journey->config->l2_bridge_cycles);
+    occupy(journey, &journey->home->bridge_free_tick, transfers * journey->config->l2_bridge_cycles);
 }
 
 static uint64_t cycle_after(const struct journey *journey, uint32_t latency)
@@ -86,8 +89,8 @@ static void write_back(struct journey *journey, struct l2_slice *slice, struct c
     if (line->dirty & ~line->valid)
         dram_read(&slice->dram, journey->departure, line->tag - 1, line->dirty & ~line->valid);
     wait_until(journey, dram_write(&slice->dram, journey->departure, line->tag - 1, line->dirty));
- line->valid |= line->dirty;
- line->dirty = line->written_bytes = 0;
+    line->valid |= line->dirty;
+    line->dirty = line->written_bytes = 0;
 }
 
 static struct cache_line *touch(struct journey *journey, struct l2_slice *slice)
@@ -128,7 +131,7 @@ static struct cache_line *read_at_home(struct journey *journey, unsigned sectors
     home->hit_sectors += count_sectors(sectors & ~missing);
     if (missing) {
         home->miss_sectors += count_sectors(missing);
- occupy_for_fill(journey, home, missing);
+
         wait_until(journey, dram_read(&home->dram, journey->departure, journey->request->line, missing));
         line->valid |= dram_bursts(&home->dram, missing);
         line->arrival = later(line->arrival, cycle_after(journey, journey->config->dram_latency));
@@ -145,7 +148,7 @@ static uint64_t load(struct journey *journey)
 {
     const struct gpu_config *config = journey->config;
     unsigned sectors = journey->request->sectors;
-    occupy_slice(journey, journey->near, count_sectors(sectors), config->l2_sector_cycles);
+    occupy_to_read(journey, journey->near, sectors);
     if (journey->near == journey->home)
         return cycle_read(journey, read_at_home(journey, sectors));
 
@@ -153,9 +156,8 @@ static uint64_t load(struct journey *journey)
     unsigned missing = sectors & ~copy->valid;
     journey->near->hit_sectors += count_sectors(sectors & ~missing);
     if (missing) {
-        cross_bridge(journey, missing);
- occupy_for_fill(journey, journey->near, missing);
-        occupy_slice(journey, journey->home, count_sectors(missing), config->l2_sector_cycles);
+        cross_bridge(journey, count_sectors(missing));
+        occupy_to_read(journey, journey->home, missing);
         copy->valid |= missing;
         copy->arrival =
             later(copy->arrival, cycle_read(journey, read_at_home(journey, missing)) + config->l2_far_cycles);
@@ -167,9 +169,9 @@ static uint64_t store(struct journey *journey)
 {
     const struct request *request = journey->request;
     unsigned transfers = count_sectors(request->sectors) + (request->sectors != request->whole_sectors);
-    occupy_slice(journey, journey->home, transfers, journey->config->l2_write_cycles);
+    occupy_to_write(journey, journey->home, transfers);
     if (journey->near != journey->home) {
-        cross_bridge(journey, request->sectors);
+        cross_bridge(journey, transfers);
         touch(journey, journey->near)->valid |= request->whole_sectors;
     }
     struct cache_line *line = touch(journey, journey->home);
@@ -198,9 +200,9 @@ static uint64_t atomic(struct journey *journey)
 {
     unsigned sectors = journey->request->sectors;
     bool is_far = journey->near != journey->home;
-    occupy_slice(journey, journey->home, count_sectors(sectors), journey->config->l2_write_cycles);
+    occupy_to_write(journey, journey->home, count_sectors(sectors));
     if (is_far)
-        occupy_slice(journey, journey->near, count_sectors(sectors), journey->config->l2_write_cycles);
+        occupy_to_write(journey, journey->near, count_sectors(sectors));
     use_atomic_unit(journey);
     struct cache_line *line = read_at_home(journey, sectors);
     make_dirty(journey, line);

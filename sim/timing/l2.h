@@ -11,7 +11,8 @@ struct l2_slice {
     _Alignas(
         64) struct cache cache; /* a line's arrival is the cycle at which an SM of this half can have it */
     struct dram_channel dram;
-    uint64_t free_tick, bridge_free_tick, atomic_free_tick;
+    uint64_t read_free_tick, write_free_tick, bridge_free_tick, atomic_free_tick;
+    uint64_t last_line_read; /* plus one */
     uint64_t hit_sectors, miss_sectors;
 };
 
@@ -24,7 +25,7 @@ struct l2 {
 
 void l2_init(struct l2 *l2, const struct gpu_config *config);
 void l2_destroy(struct l2 *l2);
-void l2_begin_launch(struct l2 *l2, bool keep_lines);
+void l2_begin_launch(struct l2 *l2, bool keep_lines, bool is_large);
 void l2_end_launch(struct l2 *l2, uint64_t cycles, uint64_t counters[COUNTER_COUNT]);
 /* Requests must come in the order of their cycles. */
 void l2_answer(struct l2 *l2, struct request *request);
@@ -39,14 +40,19 @@ static inline uint32_t l2_partition_count(const struct gpu_config *config)
     return MIN(config->memory_slices / config->l2_halves, MAX_PARTITIONS);
 }
 
-/* Memory is dealt out by rows. Each round covers all the slices, starting at a random one. */
+/* Memory is dealt out by rows. Each round covers all the slices, starting at a random one, and changes
+ * between the halves after every few. */
 static inline void l2_route(const struct gpu_config *config, struct request *request)
 {
-    uint32_t slices = config->memory_slices;
+    enum { ROWS_IN_ONE_HALF = 8 };
+    uint32_t slices = config->memory_slices, pairs = slices >> (config->l2_halves - 1);
     uint64_t row = dram_row(config, request->line), round = row / slices;
-    uint64_t slice = row % slices + ((split_mix(round) >> 32) * slices >> 32);
+    uint32_t turn = (uint32_t)(row % slices + ((split_mix(round) >> 32) * slices >> 32));
+    turn -= turn < slices ? 0 : slices;
+    uint32_t pair = turn < pairs ? turn : turn - pairs;
+    uint32_t half = ((turn >= pairs) + pair / ROWS_IN_ONE_HALF) & (config->l2_halves - 1);
     request->index =
         (uint32_t)(round * 2 * config->slice_interleave_lines + dram_column(config, request->line));
-    request->slice = (uint16_t)(slice < slices ? slice : slice - slices);
-    request->partition = (request->slice >> (config->l2_halves - 1)) % MAX_PARTITIONS;
+    request->slice = (uint16_t)(pair * config->l2_halves + half);
+    request->partition = pair % MAX_PARTITIONS;
 }

@@ -193,9 +193,11 @@ static struct memory_timing access_lines(struct load_store_unit *unit, const str
         send_atomics(unit, memory, start);
 
     uint64_t link_free = unit->link.free_tick / TICKS_PER_CYCLE;
+    uint64_t settled = class == OPERATION_STORE ? later(start, link_free) : start;
     if (unit->link.made > requests && link_free > unit->free_cycle + LINK_BUFFER_CYCLES)
         unit->free_cycle = link_free - LINK_BUFFER_CYCLES;
-    return (struct memory_timing){start, moment_after(delay, start + config->l1_latency), false};
+    return (struct memory_timing){start, moment_after(delay, start + config->l1_latency),
+                                  moment_at(settled, STALL_MEMORY_QUEUE), false};
 }
 
 static unsigned least_passes(const struct gpu_config *config)
@@ -220,17 +222,18 @@ static struct memory_timing access_shared(struct load_store_unit *unit, const st
         uint64_t start =
             book(&unit->free_cycle, memory->cycle, 2 * passes * (pass_cycles + config->shared_atomic_cycles));
         uint64_t done = start + passes * config->shared_retry_cycles;
-        return (struct memory_timing){
-            start,
-            moment_at(done - MIN(config->shared_latency, config->shared_retry_cycles), STALL_SHARED_MEMORY),
-            true};
+        moment result =
+            moment_at(done - MIN(config->shared_latency, config->shared_retry_cycles), STALL_SHARED_MEMORY);
+        return (struct memory_timing){start, result, result, true};
     }
     if (memory->operation->class == OPERATION_ATOMIC)
         pass_cycles = config->shared_atomic_cycles;
     uint64_t start = book(&unit->free_cycle, memory->cycle, passes * pass_cycles);
     uint64_t conflicts = passes - MIN(passes, least_passes(config));
     uint64_t done = start + conflicts * later(pass_cycles, config->conflict_latency) + config->shared_latency;
-    return (struct memory_timing){start, moment_at(done, STALL_SHARED_MEMORY), false};
+    uint64_t settled = memory->entry_count > 0 ? done : unit->free_cycle;
+    return (struct memory_timing){start, moment_at(done, STALL_SHARED_MEMORY),
+                                  moment_at(settled, STALL_SHARED_MEMORY), false};
 }
 
 static struct memory_timing read_texture(struct load_store_unit *unit, const struct memory_operation *memory)
@@ -240,7 +243,7 @@ static struct memory_timing read_texture(struct load_store_unit *unit, const str
     uint64_t start = book(&unit->texture_free_cycle, memory->cycle, cycles);
     uint32_t filtering = config->texture_latency - MIN(config->texture_latency, config->l1_latency);
     load_lines(unit, &unit->textures, memory, start, moment_at(filtering, STALL_GLOBAL_MEMORY));
-    return (struct memory_timing){start, moment_at(start + config->texture_latency, STALL_GLOBAL_MEMORY),
+    return (struct memory_timing){start, moment_at(start + config->texture_latency, STALL_GLOBAL_MEMORY), 0,
                                   false};
 }
 
@@ -253,7 +256,7 @@ static struct memory_timing time_operation(struct load_store_unit *unit,
         uint64_t start =
             book(&unit->free_cycle, memory->cycle, is_shuffle ? unit->config->shared_pass_cycles : 0);
         uint32_t latency = is_shuffle ? unit->config->shuffle_latency : unit->config->shared_latency;
-        return (struct memory_timing){start, moment_at(start + latency, STALL_SHARED_MEMORY), false};
+        return (struct memory_timing){start, moment_at(start + latency, STALL_SHARED_MEMORY), 0, false};
     }
     if (memory->operation->class == OPERATION_TEXTURE)
         return read_texture(unit, memory);
@@ -308,5 +311,5 @@ struct memory_timing load_store_read_constant(struct load_store_unit *unit,
         latency = later(latency, read_constant_line(unit, memory, memory->lines[i], start));
     moment result = moment_at(start + cycles - config->constant_pass_cycles + latency, STALL_CONSTANT_MEMORY);
     deliver(memory, result);
-    return (struct memory_timing){start, result, false};
+    return (struct memory_timing){start, result, 0, false};
 }

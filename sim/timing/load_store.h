@@ -39,6 +39,7 @@ struct memory_operation {
 struct memory_timing {
     uint64_t start;  /* it leaves its scheduler's queue */
     moment result;   /* as far as is known */
+    moment settled;  /* it has left the unit, and what it read from shared memory is back */
     bool holds_warp; /* until the result */
 };
 

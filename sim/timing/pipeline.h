@@ -21,7 +21,7 @@ struct scheduler {
     uint64_t accounted; /* the cycles before this are counted as issues or stalls */
     struct execution_unit units[UNIT_KIND_COUNT];
     struct collector collector;
-    uint64_t constant_port_free_cycle;
+    uint64_t jump_free_cycle, constant_port_free_cycle;
     uint32_t memory_operations;
     uint64_t memory_starts[MAX_MEMORY_QUEUE]; /* a ring: when the latest ones leave the queue */
 };

@@ -37,7 +37,7 @@ static struct cost cost_of(const struct gpu_config *config, enum operation_class
     case OPERATION_REDUCE:        return ARITHMETIC(reduce);
     case OPERATION_PARAMETER:     return (struct cost){UNIT_CONSTANT, config->constant_pass_cycles, config->constant_latency, 1};
     case OPERATION_BRANCH:        return (struct cost){UNIT_CONTROL, config->branch_issue_cycles, 1, config->branch_cycles};
-    case OPERATION_CONVERGE:      return (struct cost){UNIT_CONTROL, 1, 1, config->converge_cycles};
+    case OPERATION_CONVERGE:      return (struct cost){UNIT_CONTROL, config->branch_issue_cycles, 1, config->converge_cycles};
     case OPERATION_BARRIER:       return (struct cost){UNIT_CONTROL, 1, config->barrier_latency, 1};
     case OPERATION_ASYNC_WAIT:
     case OPERATION_FENCE:
@@ -63,6 +63,8 @@ static void plan_entries(struct planned_operation *planned, const struct operati
         planned->reads[i] = ENTRY_FIRST_REGISTER + operation->reads[i];
     if (is_ordered_by_barriers(operation->class, planned->unit))
         planned->reads[count++] = ENTRY_BARRIER;
+    if (operation->class == OPERATION_BARRIER)
+        planned->reads[count++] = ENTRY_ACCESSES;
     planned->has_unusual_reads = count > USUAL_READS || operation->class == OPERATION_ASYNC_WAIT;
     for (unsigned i = 0; i < MAX_OPERATION_WRITES; i++)
         planned->writes[i] = ENTRY_FIRST_REGISTER + operation->writes[i];

@@ -9,6 +9,7 @@
 /* Entries beyond the timed form's, for other things that operations wait for. */
 enum {
     ENTRY_BARRIER,   /* the warp's last barrier is complete */
+    ENTRY_ACCESSES,  /* its memory operations no longer hold up a barrier, or its exit */
     ENTRY_COPIES,    /* a ring of groups of asynchronous copies */
     COPY_GROUPS = 8, /* in that ring */
     ENTRY_FIRST_REGISTER = ENTRY_COPIES + COPY_GROUPS,

@@ -92,6 +92,7 @@ static void issue_memory(struct pipeline *pipeline, struct timed_warp *timed, ui
             ? load_store_read_constant(&pipeline->memory, &memory, &scheduler->constant_port_free_cycle)
             : load_store_issue(&pipeline->memory, &memory);
     enqueue(pipeline->config, scheduler, timing.start);
+    scoreboard_extend(&timed->scoreboard[ENTRY_ACCESSES], timing.settled);
     if (timing.holds_warp)
         timed->earliest = later(timed->earliest, timing.result);
 }
