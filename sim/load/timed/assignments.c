@@ -37,3 +37,30 @@ void timed_lower_assignments(struct code *code)
         block->assignments.count = 0;
     }
 }
+
+/* A guarded node overwrites the value that it keeps, so one that is needed again is copied first. */
+static void copy_kept_value(struct code *code, struct node *node, node_list *nodes)
+{
+    FOR_EACH_INPUT (input, node)
+        (*input)->uses--;
+    const struct value *kept = node->kept;
+    if (!kept || !kept->def || !kept->words || (!kept->uses && kept->def->block->loop == node->block->loop))
+        return;
+    struct node *move = node_create_move(code, node->kept, node);
+    move->guard = NULL;
+    node->kept = move->dests[0];
+    ARENA_PUSH(&code->arena, nodes, move);
+}
+
+void timed_copy_kept_values(struct code *code)
+{
+    timed_count_uses(code);
+    FOR_EACH_BLOCK (block, code) {
+        node_list nodes = {0};
+        FOR_EACH_NODE (node, &block->nodes) {
+            copy_kept_value(code, node, &nodes);
+            ARENA_PUSH(&code->arena, &nodes, node);
+        }
+        block->nodes = nodes;
+    }
+}

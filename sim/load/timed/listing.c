@@ -1,13 +1,26 @@
 /* Prints a timed form. */
 #include "sim/load/timed/machine.h"
 
-static void print_numbers(struct text *text, const char *prefix, const uint8_t *numbers, unsigned count,
+static void pad(struct text *text, size_t start, size_t width)
+{
+    text_add_repeated(text, ' ', width - MIN(width, text->length - start));
+}
+
+static void print_entries(struct text *text, const uint8_t *entries, unsigned count, unsigned guard,
                           size_t width)
 {
     size_t start = text->length;
     for (unsigned i = 0; i < count; i++)
-        text_format(text, "%s%u ", prefix, numbers[i]);
-    text_add_repeated(text, ' ', width - MIN(width, text->length - start));
+        text_format(text, entries[i] == guard ? "@v%u " : "v%u ", entries[i]);
+    pad(text, start, width);
+}
+
+static void print_registers(struct text *text, const struct operation *operation)
+{
+    size_t start = text->length;
+    for (unsigned i = 0; i < operation->bank_read_count; i++)
+        text_format(text, "R%u ", operation->bank_reads[i]);
+    pad(text, start, 12);
 }
 
 static const char *suffix_of(const struct operation *operation, const struct instruction *instruction)
@@ -15,8 +28,10 @@ static const char *suffix_of(const struct operation *operation, const struct ins
     static const char *const space_letters[SPACE_COUNT] = {"", "G", "S", "L", "C", "C"};
     if (operation->flags & OPERATION_SPILL)
         return "L.SPILL";
-    if (operation->flags & (OPERATION_MERGED_2 | OPERATION_MERGED_4))
-        return operation->flags & OPERATION_MERGED_2 ? "S.64" : "S.128";
+    if (operation->flags & OPERATION_MERGED_4)
+        return "S.128";
+    if (operation->flags & OPERATION_MERGED_2)
+        return instruction->space == SPACE_CONST ? "C.64" : "S.64";
     return operation->opcode >= M_LOAD && operation->opcode <= M_ATOM ? space_letters[instruction->space]
                                                                       : "";
 }
@@ -36,10 +51,10 @@ static void print_operation(const struct timed_form *form, const struct operatio
     operation_spell(form->program, operation, text);
     text_format(text, "%*s %-14s", 18 - (int)(text->length - start), "",
                 operation_class_names[operation->class]);
-    print_numbers(text, "v", operation->writes, operation->write_count, 8);
+    print_entries(text, operation->writes, operation->write_count, SCOREBOARD_NEVER_WRITTEN, 4);
     text_add(text, "<- ");
-    print_numbers(text, "v", operation->reads, operation->read_count, 16);
-    print_numbers(text, "R", operation->bank_reads, operation->bank_read_count, 16);
+    print_entries(text, operation->reads, operation->read_count, operation->guard, 12);
+    print_registers(text, operation);
     text_add(text, "// ");
     instruction_print(op->routine->function, op->instruction, text);
     text_add(text, "\n");

@@ -1,8 +1,9 @@
 /* Shared loads or stores of neighbouring words become one of 8 or 16 bytes, if the address is provably
- * aligned. ptxas lays out shared memory itself, so it knows where each variable starts. */
+ * aligned. ptxas lays out shared memory itself, so it knows where each variable starts. Constant loads merge
+ * too. */
 #include "sim/load/timed/passes.h"
 
-enum { WIDEST_BYTES = 16, ENOUGH_ZERO_BITS = 4, SEARCH_DISTANCE = 256 };
+enum { WIDEST_BYTES = 16, WIDEST_CONSTANT_BYTES = 8, ENOUGH_ZERO_BITS = 4, SEARCH_DISTANCE = 256 };
 
 static unsigned zero_bits(const struct value *value)
 {
@@ -97,7 +98,7 @@ static unsigned mergeable_bytes(const struct code *code, const struct node *node
         return 0;
     const struct instruction *instruction = node_instruction(code, node);
     unsigned bytes = type_bytes(instruction->types[0]);
-    if (instruction->space != SPACE_SHARED || bytes < 4 ||
+    if ((instruction->space != SPACE_SHARED && instruction->space != SPACE_CONST) || bytes < 4 ||
         (node->opcode == M_LOAD && node->dest_count != instruction->vector_count))
         return 0;
     return bytes * instruction->vector_count;
@@ -122,6 +123,7 @@ static struct group find_group(const struct code *code, const struct block *bloc
         unsigned bytes = mergeable_bytes(code, node);
         uint64_t place = (uint64_t)node->offset - ((uint64_t)leader->offset & -(uint64_t)span);
         if (bytes && node->opcode == leader->opcode && node->guard == leader->guard &&
+            node_instruction(code, node)->space == node_instruction(code, leader)->space &&
             values_equal(node->sources[0], leader->sources[0]) && place < span && place + bytes <= span &&
             !(covered & ((1U << bytes) - 1) << place)) {
             covered |= ((1U << bytes) - 1) << place;
@@ -158,14 +160,20 @@ static void merge(struct block *block, struct group group, unsigned span)
     }
 }
 
+static unsigned widest_span(const struct code *code, const struct node *node)
+{
+    unsigned widest =
+        node_instruction(code, node)->space == SPACE_CONST ? WIDEST_CONSTANT_BYTES : WIDEST_BYTES;
+    return MIN(widest, 1U << MIN(zero_bits(node->sources[0]), ENOUGH_ZERO_BITS));
+}
+
 static void merge_in_block(const struct code *code, struct block *block)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < block->nodes.count; i++) {
         struct node *node = block->nodes.items[i];
         unsigned bytes = mergeable_bytes(code, node);
-        for (unsigned span = bytes ? 1U << MIN(zero_bits(node->sources[0]), ENOUGH_ZERO_BITS) : 0;
-             span > bytes; span /= 2) {
+        for (unsigned span = bytes ? widest_span(code, node) : 0; span > bytes; span /= 2) {
             struct group group = find_group(code, block, i, span);
             /* A load may fetch one word that nobody wants. */
             if (group.bytes == span || (node->opcode == M_LOAD && group.count == 3)) {

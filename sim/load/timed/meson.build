@@ -21,6 +21,7 @@ library_sources += files(
   'merge_shared.c',
   'narrow.c',
   'operands.c',
+  'register_count.c',
   'schedule.c',
   'select.c',
   'simplify.c',

@@ -36,6 +36,7 @@ void timed_add_control(struct code *code);
 /* assignments.c: gives each assignment a value made in its own block; later, turns it into a node. */
 void timed_localise_assignments(struct code *code);
 void timed_lower_assignments(struct code *code);
+void timed_copy_kept_values(struct code *code);
 /* Numbers the nodes and finds each value's interval. Returns the most registers in use at once. */
 uint32_t timed_find_liveness(struct code *code);
 /* spill.c: how many registers, where most are in use, hold values that could be computed again. */
@@ -46,6 +47,10 @@ void timed_remake(struct code *code, uint32_t budget);
 void timed_spill(struct code *code, uint32_t budget);
 /* Reorders each block to hide latency, in `budget` registers. It needs liveness, and spoils it. */
 void timed_schedule(struct code *code, uint32_t budget);
+
+/* register_count.c: runs the three above, and returns a thread's register count. It leaves liveness. */
+uint32_t timed_fit_registers(struct code *code, const struct gpu_config *config,
+                             struct timed_form_request request);
 
 struct location {
     uint16_t number; /* of the register, in its file */

@@ -15,8 +15,9 @@ enum {
 struct item {
     uint32_t next; /* the following node that still waits */
     uint32_t ready_cycle;
-    uint32_t pressure; /* before the node, if those that wait go in their order */
-    int32_t growth;    /* of the pressure, if it went now */
+    uint32_t pressure;         /* before the node, if those that wait go in their order */
+    int32_t growth;            /* of the pressure, if it went now */
+    uint32_t loaded_registers; /* that it fills from memory */
     bool is_done;
 };
 
@@ -102,22 +103,32 @@ static bool goes_before(const struct scheduler *s, uint32_t a, uint32_t b)
              b_cycle = MAX(s->items[b].ready_cycle, s->cycle);
     if (a_cycle != b_cycle)
         return a_cycle < b_cycle;
+
     return s->vertices[a].height_cycles > s->vertices[b].height_cycles;
 }
 
-/* The first waiting node can always go. */
+/* The first waiting node can always go. A later one leaves half the room that the loads before it will want,
+ * and all of it once such a load lacks only registers. */
 static uint32_t pick(const struct scheduler *s)
 {
-    uint32_t best = s->first, peak = 0, distance = 0;
+    uint32_t best = s->first, peak = 0, wanted = 0, distance = 0;
+    bool is_full = false;
     for (uint32_t i = s->first; i != NOWHERE && distance < WINDOW; i = s->items[i].next, distance++) {
         const struct item *item = &s->items[i];
+        const struct node *node = s->nodes[i];
         peak = MAX(peak, item->pressure);
-        if (s->vertices[i].waits_for || s->nodes[i]->opcode == M_ASSIGN)
+        if (s->vertices[i].waits_for) {
+            wanted += item->loaded_registers;
             continue;
-        bool fits = item->growth <= 0 || (peak + (uint32_t)item->growth <= s->budget &&
-                                          (distance < NEAR_WINDOW || s->vertices[i].feeds_load));
-        bool has_predicate = s->predicates < PREDICATES || !takes_predicate(s, s->nodes[i]);
-        if (fits && has_predicate && goes_before(s, i, best))
+        }
+        if (item->growth > 0) {
+            bool fits = !is_full && peak + wanted / 2 + (uint32_t)item->growth <= s->budget;
+            is_full |= !fits && item->loaded_registers;
+            if (!fits || (distance >= NEAR_WINDOW && !s->vertices[i].feeds_load))
+                continue;
+        }
+        if (node->opcode != M_ASSIGN && goes_before(s, i, best) &&
+            (s->predicates < PREDICATES || !takes_predicate(s, node)))
             best = i;
     }
     return best;
@@ -179,6 +190,8 @@ static void schedule_block(const struct code *code, struct block *block, struct 
     s.items = ARENA_ARRAY(s.arena, struct item, count);
     for (uint32_t i = 0; i < count; i++) {
         s.items[i].next = i + 1 < count ? i + 1 : NOWHERE;
+        s.items[i].loaded_registers =
+            node_has(s.nodes[i], READS_MEMORY) ? (uint32_t)written_registers(s.nodes[i]) : 0;
         s.items[i].pressure = code->pressure[s.nodes[i]->position];
     }
     find_readers(&s);

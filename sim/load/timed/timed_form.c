@@ -1,14 +1,6 @@
-/* Builds a timed form: the order of the passes, and the choice of the register count. */
-#include "sim/load/occupancy.h"
+/* Builds a timed form: the order of the passes. */
 #include "sim/load/timed/passes.h"
 #include "sim/load/timed/writer.h"
-
-enum {
-    ASSUMED_THREADS = 128, /* ptxas plans for blocks of this size when the kernel names none */
-    REMADE_PERCENT = 55,
-    ROOM_AFTER_REMAKING = 2,  /* ptxas then also finds an order that needs fewer registers than the PTX's */
-    FRAGMENTED_REGISTERS = 1, /* lost, on average, to the alignment of pairs */
-};
 
 static void clean_up(struct code *code)
 {
@@ -18,7 +10,8 @@ static void clean_up(struct code *code)
     timed_remove_dead_code(code);
 }
 
-static void optimise(struct code *code)
+/* Larger blocks bring more to fold, so each step is followed by a clean-up. */
+static void shape_blocks(struct code *code)
 {
     timed_find_flow(code);
     timed_lower(code);
@@ -30,6 +23,10 @@ static void optimise(struct code *code)
     clean_up(code);
     timed_unroll_loops(code);
     clean_up(code);
+}
+
+static void choose_instructions(struct code *code)
+{
     timed_merge_shared_accesses(code);
     timed_find_divergence(code);
     timed_fuse_shared_bases(code);
@@ -38,80 +35,12 @@ static void optimise(struct code *code)
     code->halves_are_free = true;
     timed_simplify(code);
     timed_localise_assignments(code);
-    timed_expand_sequences(code);
+    timed_copy_kept_values(code);
+    timed_expand_sequences(code); /* the new 64-bit moves */
     timed_place_operands(code);
-    hoist_invariant_operations(code);
+    timed_hoist_invariants(code);
     timed_add_control(code);
     timed_lower_assignments(code);
-}
-
-static uint32_t bound_threads(const uint32_t sizes[3])
-{
-    return (uint32_t)MIN((uint64_t)sizes[0] * MAX(sizes[1], 1) * MAX(sizes[2], 1), UINT16_MAX);
-}
-
-static uint32_t least_of_those_set(uint32_t a, uint32_t b)
-{
-    return a && b ? MIN(a, b) : a + b;
-}
-
-/* What the GPU, the launch bounds and the user allow, and what lets one block fit. */
-static uint32_t register_limit(const struct function *kernel, const struct gpu_config *config,
-                               struct timed_form_request request)
-{
-    if (request.registers)
-        return request.registers;
-    uint32_t limit = least_of_those_set(config->max_registers_per_thread, request.max_registers);
-    limit = least_of_those_set(limit, kernel->max_registers);
-    limit = least_of_those_set(limit, occupancy_register_budget(config, MAX(request.threads, 1), 1));
-    uint32_t bound =
-        least_of_those_set(bound_threads(kernel->max_threads), bound_threads(kernel->required_threads));
-    if (bound)
-        limit = least_of_those_set(
-            limit, occupancy_register_budget(config, bound, MAX(kernel->min_blocks_per_sm, 1)));
-    return limit;
-}
-
-/* The most registers that allow as many warps as `needed` registers do: the scheduler has those for free. */
-static uint32_t free_registers(const struct gpu_config *config, uint32_t needed)
-{
-    uint32_t threads = MIN(ASSUMED_THREADS, config->max_threads_per_block);
-    struct block_needs needs = {.threads = threads, .registers_per_thread = needed};
-    uint32_t blocks = occupancy_of(config, needs).blocks;
-    return MAX(needed, occupancy_register_budget(config, threads, MAX(blocks, 1)));
-}
-
-/* For more warps, ptxas computes again a good part of the values that allow it. It tries hardest for a full
- * SM. */
-static uint32_t wanted_registers(const struct gpu_config *config, uint32_t needed, uint32_t remakeable)
-{
-    uint32_t wanted = needed - remakeable * REMADE_PERCENT / 100, for_full_sm = free_registers(config, 1);
-    return wanted <= for_full_sm + for_full_sm / 8 ? for_full_sm : free_registers(config, wanted);
-}
-
-/* Returns the register count. */
-static uint32_t fit_registers(struct code *code, const struct gpu_config *config,
-                              struct timed_form_request request)
-{
-    uint32_t reserved = code->target.reserved_registers;
-    uint32_t limit = register_limit(code->program->kernel, config, request);
-    uint32_t needed = timed_find_liveness(code) + reserved, remakeable = timed_find_remakeable(code);
-    uint32_t count = request.registers ? limit : MIN(limit, wanted_registers(config, needed, remakeable));
-    uint32_t budget = count - MIN(count, reserved);
-    bool is_tight = needed > count;
-    if (is_tight) {
-        timed_remake(code, budget);
-        needed = timed_find_liveness(code) + reserved;
-    }
-    if (needed > limit) {
-        timed_spill(code, budget);
-        timed_find_liveness(code);
-    }
-    timed_schedule(code,
-                   is_tight ? budget + ROOM_AFTER_REMAKING : budget - MIN(budget, FRAGMENTED_REGISTERS));
-    uint32_t used =
-        MAX(timed_find_liveness(code) + reserved + FRAGMENTED_REGISTERS, code->target.least_registers);
-    return request.registers ? limit : MIN(used, count);
 }
 
 struct timed_form *timed_form_build(const struct program *program, const struct gpu_config *config,
@@ -120,8 +49,9 @@ struct timed_form *timed_form_build(const struct program *program, const struct 
     struct timed_form *form = alloc_zeroed(1, sizeof *form);
     struct code code = {.program = program, .target = target_of(config)};
     form->program = program;
-    optimise(&code);
-    form->registers = fit_registers(&code, config, request);
+    shape_blocks(&code);
+    choose_instructions(&code);
+    form->registers = timed_fit_registers(&code, config, request);
     if (program->options.as_written) {
         timed_emit_as_written(&code.target, form);
     } else {
