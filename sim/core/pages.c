@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-enum { HUGE_PAGE_BYTES = 2 << 20, WORTH_A_HUGE_PAGE = HUGE_PAGE_BYTES / 8 };
+enum { HUGE_PAGE_BYTES = 2 << 20, WORTH_A_HUGE_PAGE = HUGE_PAGE_BYTES / 2 };
 
 static uint64_t mapped_bytes(uint64_t bytes)
 {

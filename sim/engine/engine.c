@@ -1,6 +1,8 @@
 /* Sets a launch up, runs it, and gathers its results. */
 #include "sim/engine/engine.h"
 
+#include <fenv.h>
+
 #include "sim/core/pages.h"
 #include "sim/engine/limits.h"
 #include "sim/engine/simulation.h"
@@ -11,7 +13,7 @@ enum {
     WORKSPACE_BYTES = 64,
     SMALL_STATE_BYTES = 256 << 10, /* comes from the heap, which is quicker than fresh pages */
     DENSE_STATE_BYTES = 64 << 20,
-    DENSE_FROM_BLOCKS = 64,
+
 };
 
 static const struct timed_form *form_for(struct kernel *kernel, const struct gpu_config *config,
@@ -104,7 +106,10 @@ static void run_on_sms(struct simulation *simulation, const struct timed_form *f
 static bool run_with_state(struct simulation *simulation, const struct timed_form *form, struct diag *diag)
 {
     uint64_t bytes = simulation->sm_count * sm_bytes(&simulation->launch);
-    bool is_dense = bytes <= DENSE_STATE_BYTES && simulation->launch.block_count >= DENSE_FROM_BLOCKS;
+    /* Without timing, an SM runs one block after another in the same few frames. */
+    const struct launch *launch = &simulation->launch;
+    bool is_dense = launch->is_timed && bytes <= DENSE_STATE_BYTES &&
+                    2 * launch->block_count >= (uint64_t)simulation->sm_count * launch->blocks_per_sm;
     char *state = bytes <= SMALL_STATE_BYTES ? alloc_aligned(bytes) : pages_map(bytes, is_dense);
     if (!state)
         return diag_error(diag, NO_LOC, "the host has no room for the %llu MB of the resident warps",
@@ -133,7 +138,13 @@ static bool run(struct simulation *simulation, struct kernel *kernel, struct dia
     kernel->has_noted_instructions = true;
     launch->number = ++simulation->device->launch_count;
     launch_fill_constants(launch);
+    /* A host program may have changed the rounding mode, or flush subnormals. Host threads inherit the
+     * default. */
+    fenv_t host_environment;
+    fegetenv(&host_environment);
+    fesetenv(FE_DFL_ENV);
     bool has_run = run_with_state(simulation, kernel->form, diag);
+    fesetenv(&host_environment);
     if (workspace)
         memory_release(launch->memory, workspace);
     return has_run;

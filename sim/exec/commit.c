@@ -5,24 +5,27 @@
 
 enum { RADIX_BITS = 8, RADIX = 1 << RADIX_BITS, PREFETCH_DISTANCE = 8 };
 
-static void apply_stores(const struct log_entry *entry, const uint8_t *data)
+static void apply_to_sector(uint8_t *sector, const uint8_t *data, uint32_t touched)
 {
-    if (entry->touched == ~(byte_mask)0) {
-        memcpy(entry->line, data, LINE_BYTES);
+    if (touched == UINT32_MAX) {
+        memcpy(sector, data, SECTOR_BYTES);
         return;
     }
-    for (unsigned half = 0; half < LINE_BYTES; half += 64) {
-        uint64_t rest = (uint64_t)(entry->touched >> half);
-        while (rest) {
-            unsigned at = lowest_bit(rest);
-            bool is_word = (rest >> at & 0xF) == 0xF;
-            if (is_word)
-                memcpy(entry->line + half + at, data + half + at, sizeof(uint32_t));
-            else
-                entry->line[half + at] = data[half + at];
-            rest &= ~((is_word ? UINT64_C(0xF) : 1) << at);
-        }
+    while (touched) {
+        unsigned at = lowest_bit(touched);
+        bool is_word = (touched >> at & 0xF) == 0xF;
+        if (is_word)
+            memcpy(sector + at, data + at, sizeof(uint32_t));
+        else
+            sector[at] = data[at];
+        touched &= ~((is_word ? 0xFU : 1U) << at);
     }
+}
+
+static void apply_stores(const struct log_entry *entry, const uint8_t *data)
+{
+    for (unsigned at = 0; at < LINE_BYTES; at += SECTOR_BYTES)
+        apply_to_sector(entry->line + at, data + at, (uint32_t)(entry->touched >> at));
 }
 
 static void apply_atomic(const struct log_entry *entry, const struct logged_atomic *atomic)
@@ -46,6 +49,15 @@ static void apply(const struct ordered_entry *ordered)
         apply_atomic(entry, &ordered->log->atomics.items[entry->payload]);
     else
         apply_stores(entry, ordered->log->lines.items[entry->payload].bytes);
+}
+
+static void prefetch(const struct ordered_entry *ordered)
+{
+    const struct log_entry *entry = ordered->entry;
+    for (unsigned at = 0; !entry->atomic_lanes && at < LINE_BYTES; at += LINE_BYTES / 2) {
+        __builtin_prefetch(entry->line + at, 1);
+        __builtin_prefetch(ordered->log->lines.items[entry->payload].bytes + at);
+    }
 }
 
 /* A stable radix sort, on as many bits as the cycles span. */
@@ -91,7 +103,7 @@ void commit_logs(struct commit_partition *state, uint32_t partition, struct sm *
     const struct ordered_entry *sorted = state->entries.items;
     for (uint32_t i = 0; i < count; i++) {
         if (i + PREFETCH_DISTANCE < count)
-            __builtin_prefetch(sorted[i + PREFETCH_DISTANCE].entry->line, 1);
+            prefetch(&sorted[i + PREFETCH_DISTANCE]);
         struct line_data before;
         if (watch_changes)
             memcpy(&before, sorted[i].entry->line, LINE_BYTES);

@@ -1,4 +1,5 @@
-/* The benchmark kernels as plain C loops, the limit for any simulator. Prints the seconds that one loop takes. */
+/* The benchmark kernels as plain C loops, the limit for any simulator. Prints the seconds that one loop
+ * takes. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
