@@ -50,6 +50,9 @@ void __syncthreads() { asm volatile("bar.sync 0;"); }
     UINT64_* SIZE_MAX ssize_t
 #pragma simt provides "limits" numeric_limits
 #pragma simt provides "cuda_fp16.h" __half*
+#pragma simt provides "cuda_bf16.h" __nv_bfloat16*
+#pragma simt provides "cuda/host_types.h" cudaPitchedPtr cudaExtent cudaPos CUtexObject CUsurfObject cufftReal cufftDouble* \
+    cufftComplex
 #pragma simt provides "cuda/short_math.h" hrcp hsqrt hrsqrt hexp* hlog* hsin hcos htanh hfloor hceil htrunc hrint h2rcp \
     h2sqrt h2rsqrt h2exp* h2log* h2sin h2cos h2tanh h2floor h2ceil h2trunc h2rint
 

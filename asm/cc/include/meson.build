@@ -13,6 +13,7 @@ built_in_headers = files(
   'cuda/atomics.h',
   'cuda/cache_hints.h',
   'cuda/floats.h',
+  'cuda/host_types.h',
   'cuda/integers.h',
   'cuda/min_max.h',
   'cuda/packed.h',

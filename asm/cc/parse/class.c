@@ -180,14 +180,10 @@ void parse_field(struct front *f, const struct declarator *declarator)
     }
 }
 
-struct expr *replay_field_initialiser(struct front *f, const struct record *record, const struct field *field)
+struct expr *replay_field_initialiser(struct front *f, const struct field *field)
 {
-    struct context saved = front_enter(f, field->initialiser, record->members);
-    /* Outside a constructor there is no `this`, and any other object of the class must not be taken for it.
-     */
-    bool in_constructor =
-        saved.function && saved.function->role == ROLE_CONSTRUCTOR && saved.function->owner == record;
-    f->context.function = in_constructor ? saved.function : NULL;
+    struct context saved = front_enter(f, field->initialiser, f->context.function->owner->members);
+    f->context.function = saved.function;
     accept_token(f, TOKEN_ASSIGN);
     struct expr *value = initialise_from(f, field->type, parse_assignment(f));
     f->context = saved;

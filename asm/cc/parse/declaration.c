@@ -115,8 +115,11 @@ static void declare_typedef(struct front *f, const struct declarator *declarator
 static struct variable *new_variable(struct front *f, const struct declarator *declarator)
 {
     struct declared_storage storage = declarator->specifiers->storage;
-    const struct type *type =
-        storage.is_constexpr ? type_qualify(f, declarator->type, QUALIFIER_CONST) : declarator->type;
+    const struct type *type = declarator->type;
+    bool is_fixed_sampler =
+        type->annotation && strcmp(type->annotation, "sampler") == 0 && !f->context.function;
+    if (storage.is_constexpr || is_fixed_sampler)
+        type = type_qualify(f, type, QUALIFIER_CONST);
     if (declarator->specifiers->is_kernel || type->kind == TYPE_VOID)
         fail_at(f, declarator->name.loc, "'%s' is declared like a function, but has no parameter list",
                 declarator->name.name->text);

@@ -112,7 +112,8 @@ static const struct type *named_type(struct front *f, const struct qualified_nam
     if (!name->symbol)
         fail_undeclared(f, name->qualifier, name->name, name->loc, true);
     if (name->symbol->kind == SYMBOL_TEMPLATE)
-        fail_at(f, name->loc, "the template '%s' needs its arguments in <>", name->name->text);
+        fail_at(f, name->loc, "the template '%s' needs its arguments in <>; they are not deduced for a class",
+                name->name->text);
     if (name->symbol->kind != SYMBOL_TYPE)
         fail_at(f, name->loc, "'%s' is not a type", name->name->text);
     if (name->symbol->type->kind == TYPE_RECORD)

@@ -37,7 +37,7 @@ static void excuse_names(struct front *f, const struct token *at, const struct t
                                before == TOKEN_COMMA || before == TOKEN_GREATER ||
                                (before >= TOKEN_VOID && before <= TOKEN_ATTRIBUTE);
         if (at->kind == TOKEN_IDENTIFIER && may_be_declared)
-            name_table_put(&f->undeclared, f->arena, at->name->text, at->name->length, f->context.function);
+            name_excuse(f, at->name);
     }
 }
 

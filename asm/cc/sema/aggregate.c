@@ -1,5 +1,5 @@
 /* Braced lists for arrays, vectors and classes without constructors, with omitted braces and designators. */
-#include "asm/cc/sema/replay.h"
+#include "asm/cc/sema/sema.h"
 
 struct cursor {
     struct expr **next, **end;
@@ -133,7 +133,7 @@ static bool needs_more_than_zeros(const struct type *type)
 
 static void fill_rest_of_record(struct front *f, struct filling *filling)
 {
-    const struct record *record = filling->type->record;
+    struct record *record = filling->type->record;
     struct expr *result = filling->result;
     result->zeroes_first = record->is_union;
     if (record->is_union && result->parts.count)
@@ -144,7 +144,7 @@ static void fill_rest_of_record(struct front *f, struct filling *filling)
         if (filling->given == record->fields.count || part_at(result, field->offset, field))
             continue;
         if (field->initialiser)
-            aggregate_add(f, result, field->offset, field, replay_field_initialiser(f, record, field));
+            aggregate_add(f, result, 0, NULL, initialise_one_member(f, record, *each, result->loc));
         else if (!record->is_union && needs_more_than_zeros(field->type))
             aggregate_add(f, result, field->offset, field, initialise_to_zero(f, field->type, result->loc));
         else

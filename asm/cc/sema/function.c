@@ -229,6 +229,8 @@ void construct_members(struct front *f, const member_initialiser_list *written, 
     }
     LIST_FOR_EACH (each, &record->fields) {
         const struct field *field = *each;
+        if (f->context.function->only_field && f->context.function->only_field != field)
+            continue;
         uint32_t count_before = block->children.count;
         LIST_FOR_EACH (given, written)
             if (given->field == field || is_within(given->field, field))
@@ -237,7 +239,7 @@ void construct_members(struct front *f, const member_initialiser_list *written, 
             (record->is_union && (written->count || !field->initialiser)))
             continue;
         add_initialisation(f, block, expr_field(f, object, field),
-                           field->initialiser ? replay_field_initialiser(f, record, field)
+                           field->initialiser ? replay_field_initialiser(f, field)
                                               : initialise_by_default(f, field->type, loc));
     }
 }

@@ -117,6 +117,17 @@ static const char *describe_scope(struct front *f, const struct scope *scope)
     return scope->name ? scope->name->text : "this scope";
 }
 
+void name_excuse(struct front *f, const struct name *name)
+{
+    name_table_put(&f->undeclared, f->arena, name->text, name->length, f->context.function);
+}
+
+bool name_was_excused(const struct front *f, const struct name *name)
+{
+    return f->context.function && !f->context.is_quiet &&
+           name_table_get(&f->undeclared, name->text, name->length) == f->context.function;
+}
+
 struct undeclared {
     struct scope *scope;
     struct name *name;
@@ -134,11 +145,10 @@ static void report_undeclared(struct front *f, void *data)
     struct problem *skipped = name_table_get(&f->skipped, name->text, name->length);
     if (skipped)
         fail_with_problem(f, skipped, loc, name->text);
-    if (f->context.function && !f->context.is_quiet) {
-        if (name_table_get(&f->undeclared, name->text, name->length) == f->context.function)
-            front_abandon(f);
-        name_table_put(&f->undeclared, f->arena, name->text, name->length, f->context.function);
-    }
+    if (name_was_excused(f, name))
+        return;
+    if (!f->context.is_quiet)
+        name_excuse(f, name);
     check_libraries(f, name, loc);
     if (scope && name_is(scope->name, "cuda"))
         fail_unsupported(f, loc, arena_format(f->arena, "'cuda::%s' of libcu++", name->text));

@@ -1,5 +1,5 @@
 /* Initialisation: references, constructors, copies, defaults. */
-#include "asm/cc/sema/replay.h"
+#include "asm/cc/sema/sema.h"
 
 /* Arrays of classes with their own copy operations are copied by code for each element. */
 enum { COPIED_ELEMENTS_LIMIT = 4096 };
@@ -58,7 +58,7 @@ struct expr *copy_by_member(struct front *f, const struct type *type, struct exp
 }
 
 /* A constructor from `using Base::Base` builds the base; the rest gets its defaults. */
-static struct expr *call_inherited_constructor(struct front *f, const struct record *record,
+static struct expr *call_inherited_constructor(struct front *f, struct record *record,
                                                struct function *constructor, const expr_list *arguments,
                                                struct source_loc loc)
 {
@@ -68,10 +68,10 @@ static struct expr *call_inherited_constructor(struct front *f, const struct rec
         bool is_built =
             field->is_base && record_base_distance(field->type->record, constructor->owner, NULL) >= 0;
         struct expr *value = is_built ? call_constructor(f, field->type, constructor, arguments, loc)
-                             : field->initialiser ? replay_field_initialiser(f, record, field)
+                             : field->initialiser ? initialise_one_member(f, record, *each, loc)
                                                   : initialise_by_default(f, field->type, loc);
         if (value)
-            aggregate_add(f, whole, field->offset, field, value);
+            aggregate_add(f, whole, field->initialiser ? 0 : field->offset, NULL, value);
     }
     return whole;
 }
@@ -177,11 +177,10 @@ struct expr *initialise_directly(struct front *f, const struct type *type, const
     return initialise_from(f, type, first);
 }
 
-static struct function *implicit_constructor(struct front *f, struct record *record)
+static struct function *new_implicit_constructor(struct front *f, struct record *record,
+                                                 const struct field *only_field)
 {
-    if (record->implicit_constructor)
-        return record->implicit_constructor;
-    struct function *constructor = record->implicit_constructor = NEW(f, struct function);
+    struct function *constructor = NEW(f, struct function);
     *constructor = (struct function){
         .name = record->name ? record->name : names_get(f->names, "constructor"),
         .loc = record->loc,
@@ -190,12 +189,22 @@ static struct function *implicit_constructor(struct front *f, struct record *rec
         .scope = scope_new(f, SCOPE_BLOCK, record->members),
         .owner = record,
         .role = ROLE_CONSTRUCTOR,
+        .only_field = only_field,
         .attributes.always_inline = true,
         .is_builtin = record->members->is_builtin,
         .is_constexpr = true,
         .is_defaulted = true,
     };
     return constructor;
+}
+
+/* The initialiser may use the other members, so it runs as a constructor does, with the object as `this`. */
+struct expr *initialise_one_member(struct front *f, struct record *record, struct field *field,
+                                   struct source_loc loc)
+{
+    if (!field->initialising_function)
+        field->initialising_function = new_implicit_constructor(f, record, field);
+    return call_function(f, field->initialising_function, NULL, &(expr_list){0}, loc);
 }
 
 /* NULL if the class's default constructor is the implicit one. */
@@ -227,7 +236,9 @@ struct expr *initialise_by_default(struct front *f, const struct type *type, str
     if (type->kind == TYPE_ARRAY)
         return repeated(f, type, initialise_by_default(f, type->base, loc));
     struct function *constructor = written_default_constructor(f, record, loc);
-    return call_constructor(f, type, constructor ? constructor : implicit_constructor(f, record),
+    if (!constructor && !record->implicit_constructor)
+        record->implicit_constructor = new_implicit_constructor(f, record, NULL);
+    return call_constructor(f, type, constructor ? constructor : record->implicit_constructor,
                             &(expr_list){0}, loc);
 }
 

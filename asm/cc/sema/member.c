@@ -89,6 +89,8 @@ struct expr *symbol_expression(struct front *f, struct symbol *symbol, struct ex
     const struct type *declared;
     switch (symbol->kind) {
     case SYMBOL_VARIABLE:
+        if (symbol->variable->type->is_dependent && name_was_excused(f, symbol->name))
+            front_abandon(f);
         if (symbol->variable->type->is_dependent)
             fail_at(f, loc, "'%s' is used before its type has been deduced", symbol->name->text);
         expr = variable_expression(f, symbol->variable, loc);

@@ -15,5 +15,5 @@ struct template_argument replay_template_argument(struct front *f);
 argument_list replay_template_arguments(struct front *f);
 
 struct expr *replay_default_argument(struct front *f, const struct variable *parameter);
-struct expr *replay_field_initialiser(struct front *f, const struct record *record,
-                                      const struct field *field);
+/* Within a constructor. */
+struct expr *replay_field_initialiser(struct front *f, const struct field *field);

@@ -39,6 +39,9 @@ const char *argument_types(struct front *f, const expr_list *arguments);
 /* `scope` is the qualifier or the object's class, if there was one. */
 void fail_undeclared(struct front *f, struct scope *scope, struct name *name, struct source_loc loc,
                      bool wants_type) NO_RETURN;
+/* An earlier error in this function explains the name, so there is to be no other. */
+void name_excuse(struct front *f, const struct name *name);
+bool name_was_excused(const struct front *f, const struct name *name);
 /* Obeys the attributes `unsupported` and `replaced_by`. */
 void check_availability(struct front *f, const struct attributes *attributes, const struct name *name,
                         struct source_loc loc);
@@ -177,6 +180,9 @@ struct expr *initialise_directly(struct front *f, const struct type *type, const
 struct expr *initialise_by_default(struct front *f, const struct type *type, struct source_loc loc);
 /* As in `T()`. */
 struct expr *initialise_to_zero(struct front *f, const struct type *type, struct source_loc loc);
+/* A value of the whole class, which only gives one member its default. */
+struct expr *initialise_one_member(struct front *f, struct record *record, struct field *field,
+                                   struct source_loc loc);
 /* Copies an array or class without its own copy constructor. */
 struct expr *copy_by_member(struct front *f, const struct type *type, struct expr *source);
 struct expr *call_constructor(struct front *f, const struct type *type, struct function *constructor,

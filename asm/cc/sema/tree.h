@@ -87,6 +87,7 @@ struct field {
     uint8_t bit_offset, bit_width;
     bool is_bit_field, is_base, is_mutable, is_packed;
     const struct token *initialiser; /* its '=' or '{' */
+    struct function *initialising_function;
 };
 
 enum record_state { RECORD_DECLARED, RECORD_BEING_DEFINED, RECORD_COMPLETE };
@@ -182,6 +183,7 @@ struct function {
     struct record *owner; /* NULL unless it has a `this` */
     struct variable *self;
     enum function_role role;
+    const struct field *only_field; /* of a constructor that runs one member's initialiser */
     unsigned self_qualifiers;
     struct attributes attributes;
     bool is_kernel, is_device, is_host, is_builtin, is_constexpr, is_explicit, is_deleted, is_defaulted,
