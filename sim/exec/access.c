@@ -190,11 +190,13 @@ static void note_contention(struct transactions *transactions, const uint64_t *a
 static bool counts_lanes(const struct gpu_config *config, const struct access *access)
 {
     const struct instruction *instruction = access->op->instruction;
-    if (access->kind != ACCESS_ATOMIC || !config->counting_shared_atomics || instruction->combiner != COMBINE_ADD)
+    if (access->kind != ACCESS_ATOMIC || !config->counting_shared_atomics ||
+        instruction->combiner != COMBINE_ADD)
         return false;
     const struct operand *amount = &instruction->operands[instruction->operand_count - 1];
     bool is_unused = instruction->dest_count == 0 || access->op->flags & OP_RESULT_UNUSED;
-    return is_unused && access->bytes == sizeof(uint32_t) && amount->kind == OPERAND_IMMEDIATE && amount->bits == 1;
+    return is_unused && access->bytes == sizeof(uint32_t) && amount->kind == OPERAND_IMMEDIATE &&
+           amount->bits == 1;
 }
 
 static void emit_if_watched(const struct warp *warp, const struct access *access, struct access_event figures)
@@ -231,9 +233,10 @@ void access_tally(struct warp *warp, const struct access *access)
         emit_if_watched(warp, access, (struct access_event){.space = SPACE_CONST, .passes = (uint8_t)passes});
     }
     if (lanes_in[SPACE_SHARED]) {
-        struct bank_passes banks = bank_passes(config->banking, access->physical, lanes_in[SPACE_SHARED],
-                                               access->bytes, counts_lanes(config, access) ? ACCESS_STORE : access->kind);
- tally_shared(warp, access->kind, banks.passes, banks.conflicts);
+        struct bank_passes banks =
+            bank_passes(config->banking, access->physical, lanes_in[SPACE_SHARED], access->bytes,
+                        counts_lanes(config, access) ? ACCESS_STORE : access->kind);
+        tally_shared(warp, access->kind, banks.passes, banks.conflicts);
         emit_if_watched(warp, access,
                         (struct access_event){.space = SPACE_SHARED,
                                               .passes = (uint8_t)banks.passes,

@@ -58,7 +58,7 @@ static bool hoist(struct code *code, struct node *node, struct loop *loop, struc
     return true;
 }
 
-void hoist_invariant_operations(struct code *code)
+void timed_hoist_invariants(struct code *code)
 {
     FOR_EACH_BLOCK (block, code) {
         struct block *preheader = preheader_of(code, block->loop);

@@ -30,7 +30,7 @@ void timed_merge_shared_accesses(struct code *code);
 void timed_expand_sequences(struct code *code);
 /* Moves work to the uniform datapath, and loads the constants that cannot be operands. */
 void timed_place_operands(struct code *code);
-void hoist_invariant_operations(struct code *code);
+void timed_hoist_invariants(struct code *code);
 /* Adds what the hardware needs around the program's own work: the prologue, reconvergence and exits. */
 void timed_add_control(struct code *code);
 /* assignments.c: gives each assignment a value made in its own block; later, turns it into a node. */
