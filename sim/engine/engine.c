@@ -13,6 +13,8 @@ enum {
     WORKSPACE_BYTES = 64,
     SMALL_STATE_BYTES = 256 << 10, /* comes from the heap, which is quicker than fresh pages */
     DENSE_STATE_BYTES = 64 << 20,
+    RECURSION_BYTES = 1 << 30,
+    FEWEST_LEVELS = 64,
 
 };
 
@@ -26,6 +28,16 @@ static const struct timed_form *form_for(struct kernel *kernel, const struct gpu
     kernel->form_request = request;
     kernel->form = timed_form_build(kernel->program, config, request);
     return kernel->form;
+}
+
+/* Endless recursion in every resident warp must end in a fault before the host runs out of memory. */
+static uint32_t deepest_level(const struct launch *launch, uint32_t sm_count)
+{
+    const struct program *program = launch->program;
+    uint64_t warps =
+        MIN(launch->block_count, (uint64_t)sm_count * launch->blocks_per_sm) * launch->warps_per_block;
+    uint64_t level_bytes = warps * ((uint64_t)program->window.register_bytes + program->window.local_bytes);
+    return (uint32_t)MIN(program->max_level, MAX(RECURSION_BYTES / MAX(level_bytes, 1), FEWEST_LEVELS));
 }
 
 static bool fit_launch(struct simulation *simulation, struct kernel *kernel, struct diag *diag)
@@ -45,6 +57,7 @@ static bool fit_launch(struct simulation *simulation, struct kernel *kernel, str
     result->occupancy = launch->occupancy = occupancy_of(launch->config, needs);
     launch->blocks_per_sm = (uint32_t)MIN(launch->occupancy.blocks, launch->block_count);
     simulation->sm_count = (uint32_t)MIN(launch->config->sm_count, launch->block_count);
+    launch->max_level = deepest_level(launch, simulation->sm_count);
     return check_resources(launch, request, form->registers, diag);
 }
 

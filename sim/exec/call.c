@@ -60,7 +60,7 @@ static void make_room_for_level(struct warp *warp, uint32_t level)
         return;
     const struct program *program = warp->sm->launch->program;
     size_t window_bytes = (size_t)program->window.register_bytes + program->window.local_bytes;
-    uint32_t count = MIN(MAX(2 * warp->window_count, 4), program->max_level);
+    uint32_t count = MIN(MAX(2 * warp->window_count, 4), warp->sm->launch->max_level);
     char *windows = alloc_aligned(count * window_bytes);
     if (warp->windows)
         memcpy(windows, warp->windows, warp->window_count * window_bytes);
@@ -94,14 +94,14 @@ static const struct routine *find_callee(struct warp *warp, const struct op *op,
 static bool enter(struct warp *warp, const struct op *op, const struct routine *callee, struct path *side)
 {
     const struct path *caller = &warp->path;
-    uint32_t max_level = warp->sm->launch->program->max_level;
+    uint32_t max_level = warp->sm->launch->max_level;
     side->run = callee->first_run;
     side->loops_back = false;
     side->level = caller->level + callee->is_recursive;
     if (side->level > max_level) {
         warp_fault(warp, op, lowest_bit(side->mask), "stack-overflow",
                    "calls `%s` with %u recursive calls already open, which overflows its stack (the setting "
-                   "max_call_depth and the size of local memory limit it)",
+                   "max_call_depth, local memory and the resident warps limit it)",
                    callee->function->source_name, max_level);
         return false;
     }

@@ -42,7 +42,8 @@ class Faults(SourceTest):
                 return t[i]; // <-
             }
             __global__ void k(int *out, int i) { *out = f(2, i); }""",
-                          "--grid 1 --block 1 --arg out=i32:1 --arg i=-1", "out-of-bounds", "`t[-1]`", "called from `k`")
+                          "--grid 1 --block 1 --arg out=i32:1 --arg i=-1", "out-of-bounds",
+                          "`t[-1]`", "called from `k`")
 
     def test_a_misaligned_shared_access(self):
         self.assert_fault("""__global__ void k(int *out, int at) {
