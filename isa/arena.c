@@ -7,7 +7,7 @@
 
 #include "isa/alloc.h"
 
-enum { ALIGNMENT = 16, CHUNK_BYTES = 64 * 1024 };
+enum { ALIGNMENT = 16, FIRST_CHUNK_BYTES = 2048, CHUNK_BYTES = 64 * 1024 };
 
 struct arena_chunk {
     struct arena_chunk *older;
@@ -29,8 +29,10 @@ void *arena_alloc(struct arena *arena, size_t bytes)
     if (bytes > CHUNK_BYTES / 4)
         return add_chunk(arena, bytes);
     if (!arena->next || bytes > (size_t)(arena->end - arena->next)) {
-        arena->next = add_chunk(arena, CHUNK_BYTES);
-        arena->end = arena->next + CHUNK_BYTES;
+        /* Many arenas are small and short-lived, so the first chunks are small too. */
+        size_t chunk_bytes = MIN(CHUNK_BYTES, FIRST_CHUNK_BYTES + bytes + arena->total_bytes);
+        arena->next = add_chunk(arena, chunk_bytes);
+        arena->end = arena->next + chunk_bytes;
     }
     void *block = arena->next;
     arena->next += bytes;

@@ -23,11 +23,13 @@ NUMBERS = [0, 1, 1, 2, 3, 4, 5, 7, 8, 10, 16, 31, 32, 100, 255, 256, 1000, 65535
 
 PRELUDE = f"""
 #ifdef __CUDACC__
+#define THREAD_COUNT blockDim.x
 #define PRODUCT_float __fmul_rn
 #define PRODUCT_double __dmul_rn
 #else
 #include <stdbool.h>
 #include <stdio.h>
+#define THREAD_COUNT {THREADS}u
 #define __device__
 #define __noinline__
 #define PRODUCT_float(a, b) ((float)(a) * (float)(b))
@@ -147,6 +149,7 @@ class Program:
     def condition(self, depth: int) -> str:
         relation = self.one_of("< <= > >= == !=")
         simple = [lambda: f"({self.integer(depth - 1)} {relation} {self.integer(depth - 1)})",
+                  lambda: f"(THREAD_COUNT {relation} {self.one_of('7 8')})",
                   lambda: f"(({self.place()} & 3) {relation} {self.random.randrange(3)})",
                   lambda: f"({self.random.choice(self.counters + ['m'])} {relation} {self.one_of('0 1 2 n')})"]
         if depth <= 0:
@@ -176,12 +179,15 @@ class Program:
         body = self.block(depth - self.random.randrange(1, 3))
         self.counters.pop()
         pragma = self.random.choice(["", "", "", "\n#pragma unroll\n", f"\n#pragma unroll {self.one_of('1 2 3 4')}\n"])
-        kind = self.one_of("int int int unsigned long short")
+        kind, array = self.one_of("int int int unsigned long short"), self.random.choice(ARRAYS[:3])
         return self.random.choice([
             *[f"{pragma}for ({kind} {i} = {low}; {i} {self.one_of('< < <=')} {high}; {i} += {step}) {body}"] * 4,
             f"{pragma}for (int {i} = {high}; {i} {self.one_of('> >=')} {low}; {i} -= {step}) {body}",
             f"{pragma}for ({kind} {i} = {high}; {i} {self.one_of('> !=')} 0; {i}{self.one_of('-- /=2')}) {body}",
             f"{{ int {i} = {high}; while ({i}-- > 0 && {self.condition(0)}) {body} }}",
+            f"{{ int {i} = {high}; while ({i}--{self.random.choice(['', ' > 0'])}) {body} }}",
+            f"for (int *p{i} = {array}, {i} = 0; p{i} != {array} + {high}; *p{i}++ ^= {i}++) {body}",
+            f"for (int *p{i} = {array} + {high}, {i} = 0; p{i} > {array}; *--p{i} ^= {i}++) {body}",
             f"{{ {kind} {i} = {low}; do {body} while (++{i} < {high}); }}",
         ])
 

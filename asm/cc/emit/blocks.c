@@ -15,6 +15,7 @@ struct edge {
 struct block_writer {
     struct emitter *e;
     const struct ir_block **targets; /* by block index */
+    bool *is_named;                  /* by block index: a branch to it has been written */
     const struct ir_block *next;     /* the block that follows the current one in the text */
 };
 
@@ -75,11 +76,26 @@ static const char *label(struct emitter *e, uint32_t number)
     return arena_format(&e->arena, "$L__BB%u_%u", e->function->index, number);
 }
 
+static const char *target_label(const struct block_writer *w, const struct edge *edge)
+{
+    w->is_named[edge->target->index] = true;
+    return label(w->e, edge->target->index);
+}
+
+static bool needs_label(const struct block_writer *w, const struct ir_block *block)
+{
+    const struct live_range *spans = w->e->block_spans;
+    LIST_FOR_EACH (from, &block->predecessors)
+        if (spans[(*from)->index].start >= spans[block->index].start)
+            return true;
+    return w->is_named[block->index];
+}
+
 static void emit_edge(const struct block_writer *w, struct edge *edge, bool may_fall_through)
 {
     emit_copies(w->e, edge);
     if (edge->target != w->next || !may_fall_through)
-        emit_line(w->e, "bra.uni %s", label(w->e, edge->target->index));
+        emit_line(w->e, "bra.uni %s", target_label(w, edge));
 }
 
 /* Whether the copies of one edge can be made before the branch, whichever way it goes. */
@@ -105,7 +121,7 @@ static void emit_branch(const struct block_writer *w, const struct ir_block *blo
     if (copies_are_harmless(e, &edges[taken], &edges[!taken], condition)) {
         emit_copies(e, &edges[taken]);
         emit_line(e, "@%s%s bra %s", taken ? "!" : "", emit_operand_text(e, condition),
-                  label(e, edges[taken].target->index));
+                  target_label(w, &edges[taken]));
         emit_edge(w, &edges[!taken], true);
         return;
     }
@@ -128,7 +144,7 @@ static void annotate_value(struct emitter *e, const struct ir_value *value)
 static void emit_block(const struct block_writer *w, const struct ir_block *block)
 {
     struct emitter *e = w->e;
-    if (block->predecessors.count)
+    if (needs_label(w, block))
         text_format(&e->body, "%s:\n", label(e, block->index));
     if (block->unroll == IR_UNROLL_NEVER && block->loop && block->loop->header == block)
         emit_line(e, ".pragma \"nounroll\"");
@@ -146,13 +162,13 @@ static void emit_block(const struct block_writer *w, const struct ir_block *bloc
     }
 }
 
-/* A block that would only jump forward is left out. */
+/* A block that would only jump forward is left out, unless a branch from below needs its label. */
 static void find_targets(const struct block_writer *w)
 {
     for (uint32_t i = w->e->layout.count; i-- > 0;) {
         const struct ir_block *block = w->e->layout.items[i];
         w->targets[block->index] = block;
-        if (i && block->first->op == IR_JUMP) {
+        if (i && block->first->op == IR_JUMP && !needs_label(w, block)) {
             struct edge edge = find_edge(w, block, 0);
             if (edge.target && !edge.copies.count)
                 w->targets[block->index] = edge.target;
@@ -164,6 +180,7 @@ void emit_blocks(struct emitter *e)
 {
     struct block_writer w = {.e = e,
                              .targets = ARENA_ARRAY(&e->arena, const struct ir_block *, e->layout.count)};
+    w.is_named = ARENA_ARRAY(&e->arena, bool, e->layout.count);
     e->label_count = e->layout.count;
     find_targets(&w);
     for (uint32_t i = 0, next; i < e->layout.count; i = next) {

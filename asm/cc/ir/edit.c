@@ -277,3 +277,33 @@ bool ir_same_operation(const struct ir_value *a, const struct ir_value *b)
             return false;
     return true;
 }
+
+bool ir_uses_values_of(const struct ir_value *value, const struct ir_block *block)
+{
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (ir_operand(value, i)->block == block)
+            return true;
+    return false;
+}
+
+bool ir_is_free(const struct ir_value *value)
+{
+    switch (value->op) {
+    case IR_PHI:
+    case IR_JUMP:
+    case IR_OFFSET:
+    case IR_SEXT:
+    case IR_ZEXT:
+    case IR_TRUNCATE:
+    case IR_BITCAST:
+    case IR_RESULT:
+    case IR_SPECIAL:
+        return true;
+    case IR_FADD:
+        return ir_operand(value, 0)->op == IR_FMUL || ir_operand(value, 1)->op == IR_FMUL;
+    case IR_MUL:
+        return value->type == IR_I64 && ir_operand(value, 1)->op == IR_NUMBER;
+    default:
+        return false;
+    }
+}

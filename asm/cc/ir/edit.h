@@ -56,3 +56,6 @@ unsigned ir_access_bytes(const struct ir_value *access);
 struct ir_value *ir_split_address(struct ir_value *pointer, int64_t *offset);
 /* Whether two instructions do the same to the same operands. */
 bool ir_same_operation(const struct ir_value *a, const struct ir_value *b);
+bool ir_uses_values_of(const struct ir_value *value, const struct ir_block *block);
+/* Whether it is likely to vanish into a neighbour or an address, for estimates of size. */
+bool ir_is_free(const struct ir_value *value);

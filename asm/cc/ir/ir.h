@@ -98,6 +98,7 @@ enum ir_flag {
     IR_READ_ONLY = 8,     /* a load from memory that the kernel never writes */
     IR_WAS_BRANCH = 16,   /* stands for a branch of the source */
     IR_SIGN_EXTENDS = 32, /* a load into a wider register */
+    IR_FROM_LIBRARY = 64, /* inlined from a long built-in function */
 };
 
 /* What the simulator is told about a variable (docs/annotations.md). */

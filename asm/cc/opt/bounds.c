@@ -28,7 +28,7 @@ static uint64_t largest_phi(const struct ir_value *phi, int depth)
                  (input->op == IR_LSHR || input->op == IR_ASHR ||
                   (is_op_with_number(input, IR_SDIV) && ir_signed_value(ir_operand(input, 1)) > 0)))
             bound = 0;
-        
+
         else
             bound = largest(input, depth);
         most = MAX(most, bound);
@@ -107,4 +107,23 @@ uint64_t bounds_largest(const struct ir_value *value)
 bool bounds_non_negative(const struct ir_value *value)
 {
     return bounds_largest(value) <= ir_type_mask(value->type) / 2;
+}
+
+/* `counter` is a phi for which it is being assumed. */
+static bool low_bits_clear(const struct ir_value *value, uint64_t mask, const struct ir_value *counter,
+                           int depth)
+{
+    if (value->op == IR_NUMBER || value == counter)
+        return value == counter || !(value->bits & mask);
+    bool needs_both = value->op == IR_ADD || value->op == IR_SUB || value->op == IR_PHI;
+    if (!depth || value->operand_count != 2 || (!needs_both && value->op != IR_MUL && value->op != IR_AND))
+        return false;
+    counter = value->op == IR_PHI ? value : counter;
+    bool second = low_bits_clear(ir_operand(value, 1), mask, counter, depth - 1);
+    return second == needs_both ? low_bits_clear(ir_operand(value, 0), mask, counter, depth - 1) : second;
+}
+
+bool bounds_low_bits_clear(const struct ir_value *value, uint64_t mask)
+{
+    return low_bits_clear(value, mask, NULL, DEEPEST_LOOK);
 }

@@ -4,6 +4,13 @@
 
 enum { MOST_SPECULATED = 4, MOST_SELECTS = 6 };
 
+static bool is_slow(const struct ir_value *value)
+{
+    if (value->op == IR_ASM)
+        return strstr(value->assembly->text, "sqrt") || strstr(value->assembly->text, "div.") || strstr(value->assembly->text, "rcp.");
+    return ir_op_is(value->op, IR_EXPENSIVE) && (value->op == IR_FDIV || ir_operand(value, 1)->op != IR_NUMBER);
+}
+
 /* Whether `arm` is entered only from `block`, and is cheap enough to run there. */
 static bool is_cheap_arm(const struct ir_block *arm, const struct ir_block *block)
 {
@@ -11,13 +18,8 @@ static bool is_cheap_arm(const struct ir_block *arm, const struct ir_block *bloc
         return false;
     unsigned cost = 0;
     for (const struct ir_value *value = arm->first; value != arm->last; value = value->next) {
-        bool is_slow = value->op == IR_ASM
-                           ? strstr(value->assembly->text, "sqrt") || strstr(value->assembly->text, "div.") ||
-                                 strstr(value->assembly->text, "rcp.")
-                           : ir_op_is(value->op, IR_EXPENSIVE) &&
-                                 (value->op == IR_FDIV || ir_operand(value, 1)->op != IR_NUMBER);
-        cost += value->op != IR_BITCAST && value->op != IR_SPECIAL && value->op != IR_TRUNCATE;
-        if (!ir_is_speculable(value) || is_slow || cost > MOST_SPECULATED)
+        cost += !ir_is_free(value);
+        if (!ir_is_speculable(value) || is_slow(value) || cost > MOST_SPECULATED)
             return false;
     }
     return true;

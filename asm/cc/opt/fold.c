@@ -112,6 +112,35 @@ static struct ir_value *fold_shift(struct ir_builder *b, struct ir_value *value,
     return NULL;
 }
 
+/* Puts together two neighbouring fields of one value: (x & low_mask) | ((x >> k) & high_mask) * 2^k. */
+static struct ir_value *join_fields(struct ir_builder *b, struct ir_value *low, struct ir_value *high)
+{
+    if (!is_op_with_number(low, IR_AND) || !is_op_with_number(high, IR_MUL))
+        return NULL;
+    struct ir_value *whole = ir_operand(low, 0), *field = ir_operand(high, 0);
+    uint64_t scale = ir_operand(high, 1)->bits, high_mask = UINT64_MAX;
+    if (is_op_with_number(field, IR_AND)) {
+        high_mask = ir_operand(field, 1)->bits;
+        field = ir_operand(field, 0);
+    }
+    if (!is_power_of_two(scale) || !is_op_with_number(field, IR_LSHR) || ir_operand(field, 0) != whole ||
+        ir_operand(field, 1)->bits != lowest_bit(scale))
+        return NULL;
+    return with_number(b, IR_AND, whole, ir_operand(low, 1)->bits | high_mask * scale, 0);
+}
+
+static struct ir_value *fold_low_bits(struct ir_builder *b, struct ir_value *x, struct ir_value *mask)
+{
+    if (bounds_largest(x) <= mask->bits)
+        return x;
+    if (bounds_low_bits_clear(x, mask->bits))
+        return ir_int(b, x->type, 0);
+    for (unsigned i = 0; x->op == IR_ADD && i < 2; i++)
+        if (bounds_low_bits_clear(ir_operand(x, i), mask->bits))
+            return ir_binary(b, IR_AND, ir_operand(x, 1 - i), mask, 0);
+    return NULL;
+}
+
 static struct ir_value *fold_bitwise(struct ir_builder *b, struct ir_value *value, struct ir_value *x,
                                      struct ir_value *y)
 {
@@ -122,7 +151,7 @@ static struct ir_value *fold_bitwise(struct ir_builder *b, struct ir_value *valu
         ir_operand(y, 0)->type == IR_BOOL)
         return ir_convert(b, ir_binary(b, op, ir_operand(x, 0), ir_operand(y, 0), 0), false, x->type, false);
     if (y->op != IR_NUMBER)
-        return NULL;
+        return op == IR_OR ? join_fields(b, x, y) : NULL;
     if (!y->bits)
         return op == IR_AND ? y : x;
     if (ir_is_number(y, -1) && op != IR_XOR)
@@ -130,9 +159,8 @@ static struct ir_value *fold_bitwise(struct ir_builder *b, struct ir_value *valu
     if (op == IR_XOR && x->op == IR_COMPARE)
         return ir_compare(b, ir_inverse_condition(x->condition, ir_operand(x, 0)->type), ir_operand(x, 0),
                           ir_operand(x, 1));
-    if (op == IR_AND && is_power_of_two(y->bits + 1) && bounds_largest(x) <= y->bits)
-        return x;
-    return join_numbers(b, value);
+    struct ir_value *masked = op == IR_AND && is_power_of_two(y->bits + 1) ? fold_low_bits(b, x, y) : NULL;
+    return masked ? masked : join_numbers(b, value);
 }
 
 static struct ir_value *fold_real(struct ir_builder *b, enum ir_op op, struct ir_value *x, struct ir_value *y)

@@ -1,6 +1,8 @@
 /* Inlining: a copy of the callee's blocks takes the place of a call. */
 #include "asm/cc/opt/passes.h"
 
+enum { LONGEST_INTRINSIC_VALUES = 20 };
+
 struct inliner {
     struct ir_value *call;
     struct ir_function *caller;
@@ -39,6 +41,7 @@ static void copy_instructions(struct inliner *in, const struct ir_block *block, 
         if (in->callee->is_built_in) {
             copy->loc = in->call->loc;
             copy->flags &= ~(uint32_t)IR_WAS_BRANCH;
+            copy->flags |= in->callee->value_count > LONGEST_INTRINSIC_VALUES ? IR_FROM_LIBRARY : 0;
         }
         ir_insert(copy, to, before);
     }

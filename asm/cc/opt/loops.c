@@ -79,34 +79,15 @@ bool loop_block_is_convergent(const struct ir_block *block)
     return false;
 }
 
-static bool is_free(const struct ir_value *value)
-{
-    switch (value->op) {
-    case IR_PHI:
-    case IR_JUMP:
-    case IR_OFFSET:
-    case IR_SEXT:
-    case IR_ZEXT:
-    case IR_TRUNCATE:
-    case IR_BITCAST:
-    case IR_RESULT:
-    case IR_SPECIAL:
-        return true;
-    case IR_FADD:
-return ir_operand(value, 0)->op == IR_FMUL || ir_operand(value, 1)->op == IR_FMUL;
-case IR_MUL:
-        return value->type == IR_I64 && ir_operand(value, 1)->op == IR_NUMBER;
-    default:
-        return false;
-    }
-}
-
+/* nvcc unrolls around a call to its math library as if the function were a fraction of its size. */
 uint32_t loop_block_cost(const struct ir_block *block)
 {
+    enum { LIBRARY_DISCOUNT = 4 };
     uint32_t cost = 0;
     FOR_EACH_INSTRUCTION (value, block)
-        cost += !is_free(value);
-    return cost;
+        if (!ir_is_free(value))
+            cost += value->flags & IR_FROM_LIBRARY ? 1 : LIBRARY_DISCOUNT;
+    return (uint32_t)divide_up(cost, LIBRARY_DISCOUNT);
 }
 
 bool loop_exits_only_at_latch(const struct ir_loop *loop)

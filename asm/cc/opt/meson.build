@@ -9,6 +9,7 @@ library_sources += files(
   'fold_conversions.c',
   'hoist.c',
   'inline.c',
+  'loop_copy.c',
   'loops.c',
   'merge_arms.c',
   'parameters.c',
@@ -16,6 +17,7 @@ library_sources += files(
   'pointers.c',
   'promote.c',
   'read_only.c',
+  'reassociate.c',
   'redundant_accesses.c',
   'returns.c',
   'rotate.c',
@@ -27,5 +29,6 @@ library_sources += files(
   'strength.c',
   'trip_count.c',
   'unroll.c',
+  'unswitch.c',
   'vectorise.c',
 )

@@ -33,6 +33,7 @@ bool opt_remove_redundant_accesses(struct ir_function *function);
 bool opt_rotate_loops(struct ir_function *function);
 /* With `accesses`, loads and stores move too. */
 bool opt_hoist_invariants(struct ir_function *function, bool accesses);
+bool opt_unswitch_loops(struct ir_function *function);
 /* Unrolls loops with a known, small number of trips, but none that contains another such loop. */
 bool opt_unroll_fully(struct ir_function *function);
 /* Gives addresses that advance evenly through a loop their own induction variable. */
@@ -44,6 +45,9 @@ void opt_mark_read_only_loads(struct ir_function *kernel);
 void opt_vectorise_accesses(struct ir_function *function);
 /* Gives each access its state space where that is certain, and an integer address in that space. */
 void opt_infer_spaces(struct ir_function *function);
+/* Moves constant terms to the outside of integer expressions, so that unrolled trips share the rest. It needs
+ * counted uses. */
+void opt_reassociate(struct ir_function *function);
 /* Replaces division by a constant with multiplication. */
 void opt_expand_divisions(struct ir_function *function);
 /* Chooses the machine's combined instructions: multiply-add, wide multiply, extending load, displacement. */

@@ -84,7 +84,9 @@ static void clean_up(struct ir_function *function)
         opt_promote_slots(function, false);
         changed = opt_simplify_values(function, true);
         opt_remove_dead_code(function);
-        changed = opt_simplify_flow(function) | (changed && function->slots.count);
+        /* Folding alone leaves more to do only if it may have fixed an index into a slot. */
+        changed &= function->slots.count > 0;
+        changed |= opt_simplify_flow(function);
         changed |= opt_flatten_branches(function);
     }
 }
@@ -128,19 +130,31 @@ void optimiser_prepare_function(struct optimiser *optimiser, struct ir_function 
     state->stage = PREPARED;
 }
 
+static void remove_accesses(struct ir_function *function)
+{
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        bool changed = opt_remove_redundant_accesses(function);
+        if (!opt_merge_arms(function) && !changed)
+            break;
+        clean_up(function);
+    }
+}
+
 static void optimise_memory(struct ir_function *function)
 {
     opt_split_addresses(function);
     opt_simplify_values(function, true);
     opt_remove_dead_code(function);
-    for (int round = 0;
-         round < MOST_ROUNDS && (opt_remove_redundant_accesses(function) | opt_merge_arms(function)); round++)
-        clean_up(function);
+    remove_accesses(function);
 }
 
 static void optimise_loops(struct ir_function *function)
 {
-    if (opt_hoist_invariants(function, true))
+    if (opt_hoist_invariants(function, true)) {
+        clean_up(function);
+        remove_accesses(function);
+    }
+    if (opt_unswitch_loops(function))
         clean_up(function);
     opt_reduce_strength(function);
     opt_remove_dead_code(function);
@@ -164,8 +178,11 @@ void optimiser_finish_function(struct optimiser *optimiser, struct ir_function *
     opt_infer_spaces(function);
     opt_expand_divisions(function);
     opt_simplify_values(function, optimise);
-    if (optimise && opt_hoist_invariants(function, false))
+    if (optimise) {
+        opt_hoist_invariants(function, false);
+        opt_reassociate(function);
         opt_simplify_values(function, true);
+    }
     opt_remove_dead_code(function);
     opt_select_instructions(function);
     opt_remove_dead_code(function);

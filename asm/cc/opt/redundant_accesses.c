@@ -4,7 +4,7 @@
 #include "asm/cc/opt/passes.h"
 #include "asm/cc/opt/pointers.h"
 
-enum { MOST_KNOWN = 96, MOST_BLOCKS_BETWEEN = 64, FARTHEST_OVERWRITE = 64 };
+enum { MOST_KNOWN = 96, MOST_BLOCKS_BETWEEN = 64, FARTHEST_OVERWRITE = 64, MOST_MERGED_PATHS = 4 };
 
 struct known {
     uint32_t count;
@@ -66,6 +66,28 @@ static struct ir_value *known_value(const struct known *known, const struct ir_v
     return NULL;
 }
 
+/* The value that a load near the start of a join would find, if every way there has just seen it. */
+static struct ir_value *merge_known_values(const struct eliminator *e, const struct ir_value *load)
+{
+    struct ir_block *join = load->block;
+    struct ir_value *values[MOST_MERGED_PATHS];
+    uint32_t count = join->predecessors.count;
+    if (count < 2 || count > MOST_MERGED_PATHS)
+        return NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct ir_block *from = join->predecessors.items[i];
+        values[i] = from->index < join->index ? known_value(&e->at_end[from->index], load) : NULL;
+        if (!values[i] || values[i]->type != load->type)
+            return NULL;
+    }
+    for (const struct ir_value *earlier = load->previous; earlier; earlier = earlier->previous)
+        if (access_may_write(&e->pointers, earlier, load))
+            return NULL;
+    struct ir_value *phi = ir_add_phi(join, load->type);
+    memcpy(phi->operands, values, count * sizeof(struct ir_value *));
+    return phi;
+}
+
 static void remove_overwritten(struct eliminator *e, const struct ir_value *store)
 {
     struct ir_value *earlier = store->previous;
@@ -87,6 +109,8 @@ static void visit(struct eliminator *e, struct known *known, struct ir_value *va
     if ((value->op != IR_LOAD && value->op != IR_STORE) || value->flags & IR_VOLATILE)
         return;
     struct ir_value *same = value->op == IR_LOAD ? known_value(known, value) : NULL;
+    if (!same && value->op == IR_LOAD)
+        same = merge_known_values(e, value);
     if (same) {
         struct ir_builder b = ir_before(value);
         ir_replace(value, ir_bitcast(&b, same, value->type));

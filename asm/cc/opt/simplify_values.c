@@ -4,7 +4,10 @@
 
 struct simplifier {
     bool share, changed;
-    struct ir_value **seen; /* a hash table of the latest instruction of each kind */
+    struct entry {
+        uint64_t hash;
+        struct ir_value *value;
+    } * seen; /* a hash table of the latest instruction of each kind */
     uint32_t seen_count, capacity;
     /* By the id of a branch's condition: the latest block that is entered only with one outcome. */
     struct outcome {
@@ -29,47 +32,72 @@ static uint64_t hash_instruction(const struct ir_value *value)
     return split_mix(hash);
 }
 
-static struct ir_value **find_entry(const struct simplifier *s, const struct ir_value *value)
+/* With `value` NULL, it finds a free entry. */
+static struct entry *find_entry(const struct simplifier *s, uint64_t hash, const struct ir_value *value)
 {
-    for (uint64_t at = hash_instruction(value);; at++) {
-        struct ir_value **entry = &s->seen[at & (s->capacity - 1)];
-        if (!*entry || ir_same_operation(*entry, value))
+    for (uint64_t at = hash;; at++) {
+        struct entry *entry = &s->seen[at & (s->capacity - 1)];
+        if (!entry->value || (value && entry->hash == hash && ir_same_operation(entry->value, value)))
             return entry;
     }
 }
 
 static void grow_table(struct simplifier *s, uint32_t capacity)
 {
-    struct ir_value **old = s->seen;
+    struct entry *old = s->seen;
     uint32_t old_capacity = s->capacity;
     s->capacity = capacity;
-    s->seen = alloc_zeroed(capacity, sizeof(struct ir_value *));
+    s->seen = alloc_zeroed(capacity, sizeof *s->seen);
     for (uint32_t i = 0; i < old_capacity; i++)
-        if (old[i])
-            *find_entry(s, old[i]) = old[i];
+        if (old[i].value)
+            *find_entry(s, old[i].hash, NULL) = old[i];
     free(old);
+}
+
+/* Cheap integer work that a guarded block shares with later code is done once, in front of the guard. */
+static bool lift_above(struct ir_value *earlier, const struct ir_block *later)
+{
+    struct ir_block *guard = earlier->block->dominator;
+    if (!ir_dominates(guard, later) || !ir_is_speculable(earlier) || earlier->op == IR_ASM ||
+        ir_op_is(earlier->op, IR_EXPENSIVE) || ir_is_float(earlier->type) ||
+        ir_uses_values_of(earlier, earlier->block))
+        return false;
+    earlier->holds = NULL;
+    ir_move_before(earlier, guard->last);
+    return true;
 }
 
 static struct ir_value *find_equal(struct simplifier *s, struct ir_value *value)
 {
     if (2 * s->seen_count >= s->capacity)
         grow_table(s, 2 * s->capacity);
-    struct ir_value **entry = find_entry(s, value);
-    if (*entry && ir_dominates((*entry)->block, value->block)) {
-        (*entry)->flags &= value->flags | ~(uint32_t)IR_NO_WRAP;
-        return *entry;
+    uint64_t hash = hash_instruction(value);
+    struct entry *entry = find_entry(s, hash, value);
+    struct ir_value *equal = entry->value;
+    if (equal && (ir_dominates(equal->block, value->block) || lift_above(equal, value->block))) {
+        equal->flags &= value->flags | ~(uint32_t)IR_NO_WRAP;
+        return equal;
     }
-    s->seen_count += !*entry;
-    *entry = value;
+    s->seen_count += !equal;
+    *entry = (struct entry){hash, value};
     return NULL;
+}
+
+/* An undefined input may be taken to equal the other phi's. */
+static bool can_stand_for(const struct ir_value *other, const struct ir_value *phi)
+{
+    for (uint32_t i = 0; i < phi->operand_count; i++)
+        if (ir_operand(phi, i)->op != IR_UNDEFINED && ir_operand(phi, i) != ir_operand(other, i))
+            return false;
+    return other != phi && other->type == phi->type;
 }
 
 static struct ir_value *find_equal_phi(const struct ir_value *phi)
 {
-    enum { MOST_COMPARED = 8 };
-    struct ir_value *other = phi->previous;
-    for (int i = 0; other && i < MOST_COMPARED; i++, other = other->previous)
-        if (ir_same_operation(other, phi))
+    enum { MOST_COMPARED = 48 };
+    struct ir_value *other = phi->block->first;
+    for (int i = 0; other->op == IR_PHI && i < MOST_COMPARED; i++, other = other->next)
+        if (can_stand_for(other, phi))
             return other;
     return NULL;
 }
@@ -123,7 +151,7 @@ bool opt_simplify_values(struct ir_function *function, bool share)
 {
     struct simplifier s = {.share = share, .outcome_count = function->value_count};
     s.outcomes = alloc_zeroed(s.outcome_count, sizeof *s.outcomes);
-    grow_table(&s, 2U << highest_bit(function->value_count));
+    grow_table(&s, share ? 1U << highest_bit(function->value_count) : 1);
     ir_analyse_flow(function);
     FOR_EACH_BLOCK (block, function) {
         note_outcome(&s, block);

@@ -22,6 +22,21 @@ static void sink(struct ir_value *value, struct ir_block *needed_in, bool is_rea
         ir_move_before(value, ir_first_after_phis(needed_in));
 }
 
+/* A load that only one arm needs goes into that arm, if nothing is written in between. */
+static void sink_load(struct ir_value *load, const struct ir_block *needed_in)
+{
+    enum { FARTHEST_BRANCH = 32 };
+    const struct ir_block *home = load->block;
+    const struct ir_value *after = load->next;
+    for (int i = 0; i < FARTHEST_BRANCH && !ir_has_effect(after); i++)
+        after = after->next;
+    for (uint32_t i = 0; after == home->last && i < home->successor_count; i++) {
+        struct ir_block *arm = home->successors[i];
+        if (arm->predecessors.count == 1 && arm->loop == home->loop && ir_dominates(arm, needed_in))
+            ir_move_before(load, ir_first_after_phis(arm));
+    }
+}
+
 void opt_sink_values(struct ir_function *function)
 {
     struct ir_loops loops;
@@ -39,6 +54,8 @@ void opt_sink_values(struct ir_function *function)
         struct ir_value *value = LIST_POP(&order);
         if (can_sink(value) && needed_in[value->id])
             sink(value, needed_in[value->id], is_read[value->id]);
+        else if (value->op == IR_LOAD && !value->width && !ir_has_effect(value))
+            sink_load(value, needed_in[value->id]);
         for (uint32_t i = 0; i < value->operand_count; i++) {
             uint32_t id = ir_operand(value, i)->id;
             struct ir_block *use = ir_block_of_use(value, i);

@@ -88,10 +88,13 @@ static void use_twins(const struct inference *in, struct ir_value *user)
         }
     } else if (user->op == IR_COMPARE) {
         enum ir_space space = space_of(in, ir_operand(user, 0));
-        if (space != IR_GLOBAL || space_of(in, ir_operand(user, 1)) != space)
+        if (space == IR_GENERIC || space_of(in, ir_operand(user, 1)) != space)
             return;
         for (uint32_t i = 0; i < 2; i++)
             user->operands[i] = twin_of(in, &b, ir_operand(user, i), space);
+        /* A small space starts at 0, and a loop may step just below that. */
+        if (space != IR_GLOBAL && user->condition >= IR_ULT)
+            user->condition -= IR_ULT - IR_LT;
     }
 }
 

@@ -33,12 +33,14 @@ static bool is_guarded(const struct ir_loop *loop, const struct counted_loop *co
 static bool reaches_bound(const struct counted_loop *counted)
 {
     bool no_wrap = counted->next->flags & IR_NO_WRAP;
+    if (counted->phi->type == IR_PTR && counted->condition != IR_NE)
+        return false;
     if (counted->step->op != IR_NUMBER)
         return no_wrap && counted->is_guarded && (counted->condition == IR_LT || counted->condition == IR_LE);
     int64_t step = ir_signed_value(counted->step);
     switch (counted->condition) {
     case IR_NE:
-        return step == 1 || step == -1;
+        return step == 1 || step == -1 || (step && (no_wrap || counted->phi->type == IR_PTR));
     case IR_LT:
         return step == 1 || (step > 0 && no_wrap);
     case IR_LE:
@@ -58,19 +60,35 @@ static bool reaches_bound(const struct counted_loop *counted)
     }
 }
 
+/* A test of the counter before its step, as in `while (n--)`, is one of `next` against a shifted bound. */
+static bool find_early_test(const struct ir_loop *loop, struct counted_loop *counted)
+{
+    if (!find_test(loop->latch, loop->header, counted->phi, &counted->condition, &counted->bound) ||
+        counted->bound->op != IR_NUMBER || counted->step->op != IR_NUMBER || counted->phi->type == IR_PTR)
+        return false;
+    int64_t bound = ir_signed_value(counted->bound), step = ir_signed_value(counted->step);
+    bool keeps_order = counted->condition < IR_ULT && counted->next->flags & IR_NO_WRAP &&
+                       bound == (int16_t)bound && step == (int16_t)step;
+    counted->bound =
+        ir_number(loop->header->function->module, counted->phi->type, (uint64_t)bound + (uint64_t)step);
+    return counted->condition == IR_NE || keeps_order;
+}
+
 bool loop_find_counter(const struct ir_loop *loop, struct counted_loop *counted)
 {
     if (!ir_exit_from(loop, loop->latch))
         return false;
     FOR_EACH_PHI (phi, loop->header) {
         struct ir_value *next = ir_phi_input(phi, loop->latch);
-        if (next->op != IR_ADD || (ir_operand(next, 0) != phi && ir_operand(next, 1) != phi))
+        if ((next->op != IR_ADD && next->op != IR_OFFSET) ||
+            (ir_operand(next, 0) != phi && ir_operand(next, 1) != phi))
             continue;
         *counted = (struct counted_loop){.phi = phi,
                                          .next = next,
                                          .start = ir_phi_input(phi, loop->preheader),
                                          .step = ir_operand(next, ir_operand(next, 0) == phi)};
-        if (!find_test(loop->latch, loop->header, next, &counted->condition, &counted->bound))
+        if (!find_test(loop->latch, loop->header, next, &counted->condition, &counted->bound) &&
+            !find_early_test(loop, counted))
             continue;
         counted->is_guarded = is_guarded(loop, counted);
         return ir_is_invariant(loop, counted->step) && ir_is_invariant(loop, counted->bound) &&
@@ -83,16 +101,18 @@ struct ir_value *loop_emit_trip_count(struct ir_builder *b, const struct counted
 {
     enum ir_condition condition = counted->condition;
     bool descends = counted->step->op == IR_NUMBER && ir_signed_value(counted->step) < 0;
-    struct ir_value *one = ir_int(b, counted->phi->type, 1), *end = counted->bound;
+    enum ir_type type = counted->step->type;
+    struct ir_value *one = ir_int(b, type, 1), *start = ir_bitcast(b, counted->start, type),
+                    *end = ir_bitcast(b, counted->bound, type);
     if (condition == IR_LE || condition == IR_ULE || condition == IR_GE)
         end = ir_binary(b, descends ? IR_SUB : IR_ADD, end, one, 0);
     if (condition != IR_NE && !counted->is_guarded) {
         enum ir_op farther =
             condition >= IR_ULT ? (descends ? IR_UMIN : IR_UMAX) : (descends ? IR_SMIN : IR_SMAX);
-        end = ir_binary(b, farther, end, ir_binary(b, IR_ADD, counted->start, counted->step, 0), 0);
+        end = ir_binary(b, farther, end, ir_binary(b, IR_ADD, start, counted->step, 0), 0);
     }
-    struct ir_value *distance = descends ? ir_binary(b, IR_SUB, counted->start, end, 0)
-                                         : ir_binary(b, IR_SUB, end, counted->start, 0);
+    struct ir_value *distance =
+        descends ? ir_binary(b, IR_SUB, start, end, 0) : ir_binary(b, IR_SUB, end, start, 0);
     struct ir_value *stride = descends ? ir_negate(b, counted->step) : counted->step;
     return ir_binary(b, IR_ADD, ir_binary(b, IR_UDIV, ir_binary(b, IR_SUB, distance, one, 0), stride, 0), one,
                      0);

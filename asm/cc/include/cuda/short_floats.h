@@ -27,10 +27,10 @@
         unsigned short &bits() { return __x; } \
     }; \
     struct __align__(4) H2 { \
-        H x, y; \
+        union { struct { H x, y; }; unsigned __both; }; \
         H2() = default; \
-        H2(H a, H b) : x(a), y(b) {} \
-        unsigned &bits() { return *(unsigned *)this; } \
+        H2(H a, H b) : __both(a.__x | (unsigned)b.__x << 16) {} \
+        unsigned &bits() { return __both; } \
     }; \
     float __##name##2float(H a) { return a; } \
     H __float2##name(float a) { return a; } \
