@@ -38,7 +38,7 @@ static void choose_instructions(struct code *code)
     timed_copy_kept_values(code);
     timed_expand_sequences(code); /* the new 64-bit moves */
     timed_place_operands(code);
-    hoist_invariant_operations(code);
+    timed_hoist_invariants(code);
     timed_add_control(code);
     timed_lower_assignments(code);
 }
