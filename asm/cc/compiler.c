@@ -5,11 +5,6 @@
 #include "asm/cc/lower/lower.h"
 #include "asm/cc/parse/parser.h"
 
-struct compilation {
-    const struct cc_options *options;
-    struct ir_module *module;
-};
-
 static void parse_file(struct front *f, const struct token *tokens, struct scope *scope)
 {
     front_enter(f, tokens, scope);
@@ -18,18 +13,8 @@ static void parse_file(struct front *f, const struct token *tokens, struct scope
         fail_expected(f, "a declaration");
 }
 
-static void request_kernels(struct front *f, const struct cc_options *options)
+static void translate(struct front *f, void *module)
 {
-    for (size_t i = 0; i < options->kernel_count; i++) {
-        struct source_file *name = NEW(f, struct source_file);
-        *name = (struct source_file){"<kernel name>", options->kernels[i], strlen(options->kernels[i])};
-        request_kernel(f, tokenise(name, f->names, f->diag));
-    }
-}
-
-static void translate(struct front *f, void *data)
-{
-    const struct compilation *compilation = data;
     const struct token *user_tokens = f->input->user.items;
     f->builtins = scope_new(f, SCOPE_NAMESPACE, NULL);
     f->globals = scope_new(f, SCOPE_NAMESPACE, f->builtins);
@@ -43,10 +28,10 @@ static void translate(struct front *f, void *data)
             !f->unchecked_members.items[i]->home->record->problem)
             function_define(f, f->unchecked_members.items[i]);
     scan_launches(f, user_tokens);
-    request_kernels(f, compilation->options);
-    if (!f->kernels.count && !compilation->options->kernel_count)
+    request_kernels(f);
+    if (!f->kernels.count && !f->input->kernel_names.count)
         note_kernel_templates(f);
-    lower_program(f, compilation->module);
+    lower_program(f, module);
 }
 
 bool cc_compile(const struct source_file *source, const struct cc_options *options, struct text *ptx,
@@ -56,7 +41,7 @@ bool cc_compile(const struct source_file *source, const struct cc_options *optio
     struct arena arena = {0};
     struct names names;
     struct preprocessed input;
-    struct compilation compilation = {options, ir_module_create()};
+    struct ir_module *module = ir_module_create();
     names_start(&names, &arena, options->language);
     if (preprocess(source, options, &names, diag, &input)) {
         struct front front = {.arena = &arena,
@@ -65,11 +50,11 @@ bool cc_compile(const struct source_file *source, const struct cc_options *optio
                               .input = &input,
                               .is_opencl = options->language == CC_OPENCL,
                               .stack_base = __builtin_frame_address(0)};
-        front_attempt(&front, ATTEMPT_LOUD, translate, &compilation);
+        front_attempt(&front, ATTEMPT_LOUD, translate, module);
     }
-    bool succeeded = diag->error_count == errors_before &&
-                     backend_generate(compilation.module, options->optimise, ptx, diag);
-    ir_module_destroy(compilation.module);
+    bool succeeded =
+        diag->error_count == errors_before && backend_generate(module, options->optimise, ptx, diag);
+    ir_module_destroy(module);
     preprocessed_free(&input);
     arena_free(&arena);
     return succeeded;

@@ -62,7 +62,7 @@ class WholeFileTest(ToolTest):
         source = self.write("fill.cu", """
             struct Twice { __device__ int operator()(int x) { return 2 * x; } };
             template <typename T, int N, class F = Twice> __global__ void fill(T *out) { *out = F()(N) / T(4); }""")
-        for kernel, buffer, expected in (("fill<float,3>", "f32", 1.5), ("fill<unsigned char, 1 << 3>", "u8", 4)):
+        for kernel, buffer, expected in (("fill<float,3>", "f32", 1.5), ("fill<uint8_t, 1 << 3>", "u8", 4)):
             launch = self.launch(source, f"--kernel '{kernel}' --grid 1 --block 1 --arg out={buffer}:1")
             self.assertEqual(launch.buffers["out"], [expected])
         self.assertIn("as in 'fill<float,256>'", self.refusal(source, "--kernel fill --grid 1 --block 1"))

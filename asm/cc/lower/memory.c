@@ -97,7 +97,7 @@ static struct ir_shape shape_of(struct lowering *l, const struct type *type)
 {
     struct shape_builder shape;
     shape.count = 0;
-    shape.is_opaque = false;
+    shape.is_opaque = type_size(type) > IR_MOST_FIELDS * sizeof(uint64_t);
     add_scalars(&shape, type, 0);
     if (shape.is_opaque)
         return (struct ir_shape){.bytes = type_size(type)};

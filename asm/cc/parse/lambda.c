@@ -37,7 +37,7 @@ static bool needs_capture(const struct front *f, const struct symbol *symbol)
         return symbol->elements.count && needs_capture(f, symbol->elements.items[0]);
     const struct variable *variable = symbol->kind == SYMBOL_VARIABLE ? symbol->variable : NULL;
     return variable && variable->storage == STORAGE_AUTOMATIC && variable->owner == f->context.function &&
-           !variable->type->is_dependent && !(variable->is_constant && type_is_scalar(variable->type));
+           !variable->type->is_dependent && !variable_is_number(variable);
 }
 
 static void capture_pack(struct front *f, struct closure *closure, const struct symbol *outer,

@@ -142,10 +142,12 @@ static void read_request(struct front *f, void *data)
 }
 
 /* A name that means nothing here is left for the caller to miss: it may be a mangled one. */
-void request_kernel(struct front *f, const struct token *tokens)
+void request_kernels(struct front *f)
 {
     struct context saved = f->context;
-    if (tokens->kind == TOKEN_IDENTIFIER)
-        front_attempt(f, ATTEMPT_LOUD, read_request, (void *)tokens);
+    LIST_FOR_EACH (token, &f->input->kernel_names)
+        if (token->kind == TOKEN_IDENTIFIER &&
+            (token == f->input->kernel_names.items || token[-1].kind == TOKEN_END))
+            front_attempt(f, ATTEMPT_LOUD, read_request, token);
     f->context = saved;
 }

@@ -183,8 +183,8 @@ bool check_braces(struct front *f, const struct token *tokens);
 /* launches.c */
 /* Instantiates the kernel templates that host code launches with explicit arguments. */
 void scan_launches(struct front *f, const struct token *tokens);
-/* `tokens` spell a kernel's name, as in reduce<float, 256>. */
-void request_kernel(struct front *f, const struct token *tokens);
+/* Those that the options name, as in reduce<float, 256>. */
+void request_kernels(struct front *f);
 /* Says how each kernel template could be named. */
 void note_kernel_templates(struct front *f);
 

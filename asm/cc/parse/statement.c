@@ -175,6 +175,9 @@ static struct stmt *parse_if(struct front *f)
     struct stmt *block = open_block(f), *stmt = stmt_new(f, STMT_IF, advance(f)->loc);
     bool is_constexpr = accept_token(f, TOKEN_CONSTEXPR);
     stmt->value = to_condition(f, parse_head(f, block));
+    if (peek(f) == TOKEN_SEMICOLON && !f->context.at->starts_line && !f->context.at->follows_space &&
+        peek_second(f) != TOKEN_ELSE)
+        report_warning(f, here(f), "this ';' is the whole body of the 'if'");
     bool holds = is_constexpr && evaluate_constant(f, stmt->value).integer;
     stmt->body = parse_arm(f, is_constexpr && !holds);
     if (accept_token(f, TOKEN_ELSE))

@@ -146,13 +146,16 @@ void pp_read_file(struct preprocessor *pp, const struct source_file *file, struc
     pp->reader = outer;
 }
 
+static const struct source_file *fragment(struct preprocessor *pp, const char *name, const char *text)
+{
+    return arena_copy(pp->arena, &(struct source_file){name, text, strlen(text)}, sizeof(struct source_file));
+}
+
 static void read_definitions(struct preprocessor *pp, const char *name, const char *text,
                              struct header *header)
 {
-    struct source_file *file = ARENA_NEW(pp->arena, struct source_file);
-    *file = (struct source_file){name, text, strlen(text)};
     token_list ignored = {0};
-    pp_read_file(pp, file, header, &ignored);
+    pp_read_file(pp, fragment(pp, name, text), header, &ignored);
     LIST_FREE(&ignored);
 }
 
@@ -197,7 +200,10 @@ bool preprocess(const struct source_file *source, const struct cc_options *optio
     builtin_header_use(&pp, prelude);
     define_option_macros(&pp);
     pp_read_file(&pp, source, NULL, &result->user);
+    for (size_t i = 0; i < options->kernel_count; i++)
+        pp_read_file(&pp, fragment(&pp, "<kernel name>", options->kernels[i]), NULL, &result->kernel_names);
     builtin_headers_finish(&pp, prelude);
+    tokens_match_brackets(result->kernel_names.items, result->kernel_names.count);
     tokens_match_brackets(result->builtin.items, result->builtin.count);
     tokens_match_brackets(result->user.items, result->user.count);
     return diag->error_count == errors_before;
@@ -207,18 +213,5 @@ void preprocessed_free(struct preprocessed *result)
 {
     LIST_FREE(&result->builtin);
     LIST_FREE(&result->user);
-}
-
-const struct token *tokenise(const struct source_file *source, struct names *names, struct diag *diag)
-{
-    struct lexer lexer;
-    lexer_start(&lexer, names, diag, source);
-    token_list tokens = {0};
-    do
-        add_finished(names, &tokens, lexer_next(&lexer));
-    while (LIST_LAST(&tokens).kind != TOKEN_END);
-    tokens_match_brackets(tokens.items, tokens.count);
-    const struct token *kept = arena_copy(names->arena, tokens.items, tokens.count * sizeof *tokens.items);
-    LIST_FREE(&tokens);
-    return kept;
+    LIST_FREE(&result->kernel_names);
 }

@@ -12,6 +12,7 @@ struct missing_header {
 struct preprocessed {
     token_list builtin; /* the built-in headers that the file needs, each after those that it uses */
     token_list user;
+    token_list kernel_names; /* those of the options, each with a TOKEN_END */
     LIST(struct missing_header) missing_headers;
     LIST(struct name *) unread_names; /* provided by built-in headers, for suggestions */
 };
@@ -20,6 +21,3 @@ struct preprocessed {
 bool preprocess(const struct source_file *source, const struct cc_options *options, struct names *names,
                 struct diag *diag, struct preprocessed *result);
 void preprocessed_free(struct preprocessed *result);
-
-/* Tokens for a fragment of C++, such as a kernel's name, without preprocessing. They live in the arena. */
-const struct token *tokenise(const struct source_file *source, struct names *names, struct diag *diag);

@@ -27,10 +27,9 @@ struct expr *settle_expr(struct front *f, struct expr *expr)
 /* The constant that a place is known to hold, or NULL. */
 static struct expr *known_value(struct front *f, const struct expr *place, const struct type *type)
 {
-    if (place->kind != EXPR_VARIABLE || !place->variable->is_constant || !type_is_scalar(type))
+    if (place->kind != EXPR_VARIABLE || !variable_is_number(place->variable))
         return NULL;
-    struct value value = object_read(place->variable->initial, 0, type);
-    return value.object || value.function ? NULL : expr_constant(f, type, value, place->loc);
+    return expr_constant(f, type, object_read(place->variable->initial, 0, type), place->loc);
 }
 
 /* Reading moves inside these forms, so that nothing is stored and loaded again, and no address is chosen at

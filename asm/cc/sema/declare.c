@@ -10,6 +10,11 @@ struct variable *variable_new(struct front *f, struct name *name, const struct t
     return variable;
 }
 
+bool variable_is_number(const struct variable *variable)
+{
+    return variable->is_constant && type_is_scalar(variable->type) && !variable->initial->pointers.count;
+}
+
 static bool is_texture_reference(const struct type *type)
 {
     const char *annotation = type->kind == TYPE_RECORD ? type->record->attributes.annotation : NULL;

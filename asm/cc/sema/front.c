@@ -6,6 +6,7 @@ enum {
     MEMORY_LIMIT_BYTES = 1 << 30,
     INSTANTIATION_DEPTH_LIMIT = 512,
     SHOWN_INSTANTIATIONS = 4,
+    SHOWN_WARNINGS = 20,
 };
 
 bool front_attempt(struct front *f, enum attempt_mode mode, void (*work)(struct front *, void *), void *data)
@@ -62,6 +63,10 @@ void report_error(struct front *f, struct source_loc loc, const char *format, ..
 
 void front_abandon(struct front *f)
 {
+    /* Whatever the path here, code is never left out in silence. */
+    if (!f->context.is_quiet && !f->diag->error_count)
+        diag_error(f->diag, f->muted.loc, "%s",
+                   f->muted.message ? f->muted.message : "this cannot be compiled");
     longjmp(*f->recovery, 1);
 }
 
@@ -87,7 +92,7 @@ void report_warning(struct front *f, struct source_loc loc, const char *format, 
 {
     va_list arguments;
     va_start(arguments, format);
-    if (!f->context.is_quiet && !f->context.scope->is_builtin)
+    if (!f->context.is_quiet && !f->context.scope->is_builtin && f->warning_count++ < SHOWN_WARNINGS)
         diag_report(f->diag, "warning", loc, format, arguments);
     va_end(arguments);
 }

@@ -58,6 +58,7 @@ struct front {
     struct name_table noted;      /* older calls whose replacement has been named */
     const char *stack_base;
     uint32_t unique_number;
+    unsigned warning_count, suggestion_count;
     unsigned recovered_failures; /* statements and declarations that were passed over after an error */
     bool gave_up;
 };

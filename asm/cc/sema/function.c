@@ -190,6 +190,7 @@ struct stmt *return_statement(struct front *f, struct expr *value, struct source
         set_return_type(f, function, type);
     }
     struct stmt *stmt = stmt_new(f, STMT_RETURN, loc);
+    function->has_return = true;
     if (type->kind != TYPE_VOID && !value)
         fail_at(f, loc, "'%s' must return a value of type '%s'", function->name->text, type_name(f, type));
     if (type->kind == TYPE_VOID && value && settle_expr(f, value)->type->kind != TYPE_VOID)
@@ -266,6 +267,9 @@ static void read_body(struct front *f, void *data)
     }
     if (function->type->base->is_dependent)
         set_return_type(f, function, type_basic(TYPE_VOID));
+    if (function->type->base->kind != TYPE_VOID && !function->has_return && !f->recovered_failures)
+        report_warning(f, function->loc, "'%s' never returns its '%s'", function->name->text,
+                       type_name(f, function->type->base));
     if (function->type->base->kind == TYPE_RECORD)
         type_require_complete(f, function->type->base, function->loc);
 }

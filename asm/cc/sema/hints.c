@@ -2,6 +2,9 @@
  */
 #include "asm/cc/sema/sema.h"
 
+/* Host code is full of names that we do not know, and each search visits every name that we do. */
+enum { QUIET_SEARCH_LIMIT = 50 };
+
 enum hint_language { FOR_CUDA, FOR_OPENCL };
 
 static const struct hint {
@@ -84,6 +87,9 @@ static void consider_scope(struct spelling *spelling, const struct scope *scope,
 static const char *find_suggestion(struct front *f, const struct scope *qualifier, const struct name *name,
                                    bool wants_type)
 {
+    if (f->suggestion_count++ >= (f->context.is_quiet ? QUIET_SEARCH_LIMIT : UINT32_MAX) ||
+        f->diag->error_count > DIAG_SHOWN_ERRORS)
+        return NULL;
     struct spelling spelling = {.word = name->text};
     if (qualifier) {
         consider_scope(&spelling, qualifier, wants_type);

@@ -61,7 +61,7 @@ static struct expr *variable_expression(struct front *f, struct variable *variab
     if (f->context.is_unevaluated)
         return expr;
     if (variable->storage == STORAGE_AUTOMATIC && variable->owner != f->context.function) {
-        if (variable->is_constant && type_is_scalar(variable->type))
+        if (variable_is_number(variable))
             return to_rvalue(f, expr);
         bool in_lambda =
             f->context.function && f->context.function->owner && f->context.function->owner->is_closure;

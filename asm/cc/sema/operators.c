@@ -176,6 +176,10 @@ struct expr *builtin_binary_operator(struct front *f, enum token_kind op, struct
     if (op == TOKEN_SHIFT_LEFT || op == TOKEN_SHIFT_RIGHT)
         return shift(f, op, a, b, loc);
     const struct type *type = type_common(a->type, b->type);
+    if ((op == TOKEN_LESS || op == TOKEN_GREATER_EQUAL) && type_is_integer(type) && !type_is_signed(type) &&
+        a->kind == EXPR_BINARY && a->op == TOKEN_MINUS && right->kind == EXPR_CONSTANT && !b->integer)
+        report_warning(
+            f, loc, "this difference is unsigned, so it is never below 0; convert its operands to int first");
     return expr_binary(f, op, expr_convert(f, a, type), expr_convert(f, b, type), loc);
 }
 

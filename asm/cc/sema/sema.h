@@ -288,6 +288,8 @@ struct declared_storage {
 
 struct variable *variable_new(struct front *f, struct name *name, const struct type *type,
                               struct source_loc loc);
+/* Whether its value is known at compile time, and is no address. */
+bool variable_is_number(const struct variable *variable);
 void variable_choose_storage(struct front *f, struct variable *variable,
                              const struct declared_storage *declared);
 /* Returns the variable that the name stands for, which may be an earlier declaration's. */

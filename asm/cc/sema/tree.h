@@ -188,7 +188,7 @@ struct function {
     struct attributes attributes;
     bool is_kernel, is_device, is_host, is_builtin, is_constexpr, is_explicit, is_deleted, is_defaulted,
         is_extern_c;
-    bool returns_decltype_auto;
+    bool returns_decltype_auto, has_return;
 
     struct template *template;    /* if this is a template, and `type` a pattern */
     struct template *instance_of; /* if this is an instance */
