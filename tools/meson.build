@@ -3,6 +3,7 @@ tool_support = static_library(
   'tool_support',
   'common/files.c',
   'common/options.c',
+  'common/prompt.c',
   'common/source.c',
   'common/tool.c',
   'common/tracing.c',

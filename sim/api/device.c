@@ -114,6 +114,7 @@ uint64_t simt_allocate(struct simt_device *device, const struct simt_buffer_opti
         return 0;
     }
     allocation->element_bytes = given.element_bytes;
+    allocation->element_type = given.element_type ? type_of_kind(given.element_type) : TYPE_NONE;
     allocation->is_uninitialised = !given.zeroed;
     return allocation->address;
 }

@@ -61,8 +61,8 @@ static bool check_request(const struct simt_kernel *kernel, const struct simt_la
     return true;
 }
 
-static struct kernel *load_once(struct simt_image *image, const struct simt_kernel *kernel, bool as_written,
-                                struct diag *diag)
+static struct kernel *load_once(struct simt_image *image, const struct simt_kernel *kernel,
+                                enum load_form form, struct diag *diag)
 {
     const struct function *function = ((const struct kernel_entry *)kernel)->function;
     const struct module *code = image->module->code;
@@ -70,10 +70,12 @@ static struct kernel *load_once(struct simt_image *image, const struct simt_kern
         diag_error(diag, NO_LOC, "'%s' is not a kernel of %s", kernel->name, image->module->source.name);
         return NULL;
     }
-    struct kernel **loaded = &image->loaded[function->index].forms[as_written];
+    struct kernel **loaded = &image->loaded[function->index].forms[form];
     if (!*loaded)
         *loaded = kernel_load(image->device->engine, image->placed, function,
-                              (struct program_options){.as_written = as_written}, diag);
+                              (struct program_options){.as_written = form != LOAD_AS_COMPILED,
+                                                       .keep_registers = form == LOAD_FOR_STEPPING},
+                              diag);
     return *loaded;
 }
 
@@ -81,7 +83,7 @@ const struct simt_resources *simt_image_resources(struct simt_image *image, cons
                                                   struct simt_log *log)
 {
     struct diag diag = {0};
-    const struct kernel *loaded = load_once(image, kernel, false, &diag);
+    const struct kernel *loaded = load_once(image, kernel, LOAD_AS_COMPILED, &diag);
     log_take(log, &diag);
     if (!loaded)
         return NULL;
@@ -116,12 +118,15 @@ static void pack_arguments(struct launch_request *request, const struct simt_ker
 static const struct simt_result *launch(struct simt_image *image, const struct simt_kernel *kernel,
                                         const struct simt_launch_options *options, struct diag *diag)
 {
-    struct kernel *loaded = load_once(image, kernel, options->as_written, diag);
+    enum load_form form = options->stepping     ? LOAD_FOR_STEPPING
+                          : options->as_written ? LOAD_AS_WRITTEN
+                                                : LOAD_AS_COMPILED;
+    struct kernel *loaded = load_once(image, kernel, form, diag);
     if (!loaded || !check_request(kernel, options, diag))
         return NULL;
     struct launch_request request = {
         .dynamic_shared_bytes = options->shared_bytes,
-        .functional = options->functional,
+        .functional = options->functional || options->stepping,
         .warm_caches = options->warm_caches,
         .cooperative = options->cooperative,
         .registers = options->registers,
@@ -139,6 +144,8 @@ static const struct simt_result *launch(struct simt_image *image, const struct s
     struct watchers watchers = {0};
     struct result_entry *entry = NULL;
     if (watchers_begin(&watchers, image, options, &request, diag) &&
+        (!options->stepping ||
+         watchers_add_stepper(&watchers, image, loaded->program, options->stepping, &request, diag)) &&
         engine_launch(image->device->engine, loaded, &request, &outcome, diag))
         entry = result_record(image, kernel, &request, &outcome);
     watchers_end(&watchers, entry ? &entry->record : NULL);
@@ -161,7 +168,7 @@ const struct simt_result *simt_launch(struct simt_image *image, const struct sim
 char *simt_timed_form(struct simt_image *image, const struct simt_kernel *kernel, struct simt_log *log)
 {
     struct diag diag = {0};
-    const struct kernel *loaded = load_once(image, kernel, false, &diag);
+    const struct kernel *loaded = load_once(image, kernel, LOAD_AS_COMPILED, &diag);
     log_take(log, &diag);
     if (!loaded)
         return NULL;

@@ -35,9 +35,11 @@ struct simt_device {
     LIST(const struct launch_record *) records;
 };
 
+enum load_form { LOAD_AS_COMPILED, LOAD_AS_WRITTEN, LOAD_FOR_STEPPING, LOAD_FORM_COUNT };
+
 /* Each part is made on first use. */
 struct loaded_kernel {
-    struct kernel *forms[2]; /* by `as_written` */
+    struct kernel *forms[LOAD_FORM_COUNT];
     struct simt_resources resources;
 };
 
@@ -62,12 +64,17 @@ void parameters_describe(struct kernel_entry *entry, struct arena *arena);
 struct watchers {
     LIST(struct observer) observers;
     struct recorder *recorder;
+    struct stepper *stepper;
 };
 
 /* Adds the observers to the request. Call watchers_end even if it fails. */
 bool watchers_begin(struct watchers *watchers, const struct simt_image *image,
                     const struct simt_launch_options *options, struct launch_request *request,
                     struct diag *diag);
+/* Lets the user steer the request. */
+bool watchers_add_stepper(struct watchers *watchers, const struct simt_image *image,
+                          const struct program *program, const struct simt_stepping_options *stepping,
+                          struct launch_request *request, struct diag *diag);
 /* Hands what they saw to the record, which is NULL if the launch did not start. */
 void watchers_end(struct watchers *watchers, struct launch_record *record);
 

@@ -154,10 +154,11 @@ uint32_t simt_device_resident_blocks(const struct simt_device *device, uint32_t 
 struct simt_buffer_options {
     size_t size;
     uint64_t bytes;
-    const char *name;       /* for messages */
-    uint32_t element_bytes; /* so that messages can give an index */
-    bool zeroed;            /* kernels may rely on its zeros; otherwise it is uninitialised until written */
-    bool managed;           /* its address is valid on the host too */
+    const char *name;         /* for messages */
+    uint32_t element_bytes;   /* so that messages can give an index */
+    bool zeroed;              /* kernels may rely on its zeros; otherwise it is uninitialised until written */
+    bool managed;             /* its address is valid on the host too */
+    const char *element_type; /* as in "f32" or "i8", so that stepping can print the elements */
 };
 
 /* A stretch of device memory. This structure never grows. */
@@ -277,6 +278,17 @@ struct simt_recording_options {
     bool unabridged; /* keep far more detail, and fold no repeats */
 };
 
+/* A debugger's prompt, which stops the launch before its first instruction (docs/stepping.md). Both functions
+ * are called on the caller's thread. `quit` ends the launch with an `interrupted` finding. */
+struct simt_stepping_options {
+    size_t size;
+    void (*show)(void *context, const char *text);
+    /* A line that stays valid until the next call. NULL lets the kernel run to its end. */
+    const char *(*next_command)(void *context);
+    void *context;
+    bool coloured;
+};
+
 struct simt_launch_options {
     size_t size;
     uint32_t grid[3], block[3]; /* all six must be set */
@@ -294,6 +306,7 @@ struct simt_launch_options {
     bool (*on_progress)(void *context, uint64_t blocks_done, uint64_t block_count);
     void *context;
     const struct simt_recording_options *recording; /* NULL: nothing is recorded, and there is no advice */
+    const struct simt_stepping_options *stepping;   /* if not NULL, the launch is functional and as written */
 };
 
 struct simt_finding {

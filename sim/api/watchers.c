@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "sim/api/objects.h"
+#include "sim/step/stepper.h"
 #include "sim/trace/recorder.h"
 
 _Static_assert((int)SIMT_RECORD_DIVERGENCE == RECORD_DIVERGENCE &&
@@ -53,6 +54,21 @@ bool watchers_begin(struct watchers *watchers, const struct simt_image *image,
     return true;
 }
 
+bool watchers_add_stepper(struct watchers *watchers, const struct simt_image *image,
+                          const struct program *program, const struct simt_stepping_options *stepping,
+                          struct launch_request *request, struct diag *diag)
+{
+    struct simt_stepping_options options = {0};
+    COPY_OPTIONS(&options, stepping);
+    if (!options.show || !options.next_command)
+        return diag_error(diag, NO_LOC, "stepping needs both `show` and `next_command`");
+    watchers->stepper = stepper_create(
+        program, &(struct stepper_options){&image->module->source, options.coloured, options.context,
+                                           options.show, options.next_command});
+    request->steering = stepper_steering(watchers->stepper);
+    return true;
+}
+
 static void keep_recording(struct recorder *recorder, struct launch_record *record)
 {
     if (!record) {
@@ -70,5 +86,6 @@ void watchers_end(struct watchers *watchers, struct launch_record *record)
 {
     if (watchers->recorder)
         keep_recording(watchers->recorder, record);
+    stepper_free(watchers->stepper);
     LIST_FREE(&watchers->observers);
 }

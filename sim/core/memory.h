@@ -33,6 +33,7 @@ struct allocation {
     enum allocation_kind kind;
     char *name;             /* for messages; never NULL */
     uint32_t element_bytes; /* for messages; 0 if unknown */
+    uint8_t element_type;   /* enum ptx_type, for stepping; TYPE_NONE if unknown */
     bool is_uninitialised;  /* the host has written nothing */
 };
 

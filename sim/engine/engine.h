@@ -53,6 +53,7 @@ struct launch_request {
     void *progress_context;
     const struct observer *observers;
     uint32_t observer_count;
+    const struct steering *steering; /* optional, in a functional launch */
 };
 
 struct launch_result {

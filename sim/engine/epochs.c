@@ -4,6 +4,7 @@
 #include "sim/engine/thread_pool.h"
 #include "sim/exec/builtins.h"
 #include "sim/exec/pattern.h"
+#include "sim/exec/steering.h"
 #include "sim/timing/timing.h"
 
 /* Below these an epoch is over before other threads could help. */
@@ -135,13 +136,23 @@ static bool is_interrupted(struct simulation *simulation)
     return true;
 }
 
+static bool is_abandoned(struct simulation *simulation)
+{
+    const struct steering *steering = simulation->request->steering;
+    if (!steering || steering->end_epoch(steering->self, simulation->sms, simulation->sm_count))
+        return false;
+    if (!report_first_fault(simulation))
+        stop_with_whereabouts(simulation, "interrupted", "the launch was abandoned");
+    return true;
+}
+
 void run_epochs(struct simulation *simulation)
 {
     const struct launch *launch = &simulation->launch;
     bool is_large = launch->block_count >= PARALLEL_FROM_WARPS / launch->warps_per_block;
     for (uint64_t epoch = 1; begin_epoch(simulation); epoch++) {
         uint64_t before = simulation->instructions;
-        advance_busy_sms(simulation, is_large);
+        advance_busy_sms(simulation, is_large && !simulation->request->steering);
         take_stock(simulation);
         bool has_much_work = simulation->instructions - before >= PARALLEL_FROM_INSTRUCTIONS;
         is_large =
@@ -149,8 +160,8 @@ void run_epochs(struct simulation *simulation)
         run_tasks(simulation, serve_partitions, COMMIT_PARTITIONS, is_large);
         observers_end_epoch(simulation);
         bool has_served = serve_requests(simulation);
-        if (report_first_fault(simulation) || is_deadlocked(simulation, has_served) ||
-            is_past_limit(simulation))
+        if (is_abandoned(simulation) || report_first_fault(simulation) ||
+            is_deadlocked(simulation, has_served) || is_past_limit(simulation))
             return;
         if ((has_much_work || epoch % EPOCHS_BETWEEN_REPORTS == 0) && is_interrupted(simulation))
             return;

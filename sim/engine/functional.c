@@ -2,6 +2,7 @@
  * at a time, while that block's registers are in the host's cache, until its quantum is used or its log is
  * full. */
 #include "sim/engine/simulation.h"
+#include "sim/exec/steering.h"
 
 enum {
     QUANTUM_INSTRUCTIONS = 1 << 16,
@@ -63,12 +64,14 @@ bool functional_sm_is_busy(const struct functional *functional, uint32_t sm)
 }
 
 /* Returns whether the warp did more than wait. */
-static bool run_slice(struct warp *warp)
+static bool run_slice(struct warp *warp, const struct steering *steering)
 {
     if (warp->state != WARP_READY && warp->state != WARP_OUT_OF_PATHS)
         return false;
-    if (warp->state == WARP_READY)
+    if (warp->state == WARP_READY && !steering)
         warp_run_freely(warp, SLICE_INSTRUCTIONS);
+    else if (warp->state == WARP_READY && !steering->advance(steering->self, warp))
+        return false;
     if (warp->state == WARP_OUT_OF_PATHS)
         warp_settle(warp);
     return !warp->is_spinning;
@@ -76,11 +79,12 @@ static bool run_slice(struct warp *warp)
 
 /* Returns false if the SM has to stop for this epoch. The next one starts with another warp, so all get a
  * turn. */
-static bool run_block(struct sm *sm, struct block *block, uint8_t *next_warp, uint64_t last_cycle)
+static bool run_block(struct sm *sm, struct block *block, uint8_t *next_warp, uint64_t last_cycle,
+                      const struct steering *steering)
 {
     uint32_t count = sm->launch->warps_per_block;
     for (uint32_t idle = 0; idle < count && block->live_warps;) {
-        idle = run_slice(&block->warps[*next_warp]) ? 0 : idle + 1;
+        idle = run_slice(&block->warps[*next_warp], steering) ? 0 : idle + 1;
         *next_warp = *next_warp + 1U < count ? *next_warp + 1 : 0;
         if (sm->cycle >= last_cycle || sm->log.entries.count >= FULL_LOG_ENTRIES || sm->fault.message)
             return false;
@@ -104,7 +108,8 @@ void functional_advance_sm(struct functional *functional, uint32_t index)
         pace->next_block = (pace->next_block + 1) % count;
         if (!block->is_resident)
             continue;
-        goes_on = run_block(sm, block, &pace->next_warp[block->index_in_sm], last_cycle);
+        goes_on = run_block(sm, block, &pace->next_warp[block->index_in_sm], last_cycle,
+                            functional->simulation->request->steering);
         if (!block->live_warps)
             sm_retire_block(sm, block);
     }

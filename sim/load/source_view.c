@@ -92,3 +92,13 @@ struct source_place instruction_place(const struct module *module, const struct 
     }
     return (struct source_place){module->source.name, instruction->loc.line, module->files.count > 0};
 }
+
+enum ptx_type type_of_kind(const char *kind)
+{
+    for (enum ptx_type type = TYPE_B8; type < TYPE_COUNT; type++) {
+        const char *spelling = type_infos[type].spelling;
+        if (kind[0] == (spelling[0] == 's' ? 'i' : spelling[0]) && strcmp(kind + 1, spelling + 1) == 0)
+            return type;
+    }
+    return strcmp(kind, "bool") == 0 ? TYPE_U8 : TYPE_NONE;
+}

@@ -3,6 +3,9 @@
 
 #include "isa/module.h"
 
+/* The type that an annotation's KIND stands for, as TYPE_S32 for "i32"; TYPE_NONE if it is no number. */
+enum ptx_type type_of_kind(const char *kind);
+
 /* The size of an array's elements; 0 if the PTX does not say. */
 uint32_t variable_element_bytes(const struct variable *variable);
 /* The length of one of its dimensions, the outermost being 0; 0 if it has no such, or the PTX does not say.

@@ -1,26 +1,11 @@
 #include "sim/trace/access_view.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "sim/exec/coalescer.h"
 #include "sim/exec/lanes.h"
 
 enum { BANK_BYTES = 4, HALF_WARP = WARP_SIZE / 2 };
-
-struct phrase array_element(const struct recorded_array *array, int64_t offset)
-{
-    int64_t index = offset / array->element_bytes, inner[RECORDED_DIMENSIONS];
-    uint32_t count = 0;
-    for (uint32_t dimension = array->dimension_count; dimension-- > 1; index /= array->dimensions[dimension])
-        inner[count++] = index % array->dimensions[dimension];
-    struct phrase phrase = phrased("%s[%" PRId64 "]", array->name, index);
-    while (count)
-        phrase = phrased("%s[%" PRId64 "]", phrase.text, inner[--count]);
-    if (offset % array->element_bytes)
-        phrase = phrased("%s+%" PRId64, phrase.text, offset % array->element_bytes);
-    return phrase;
-}
 
 const char *access_verb(const struct recorded_access *access)
 {

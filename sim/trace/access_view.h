@@ -1,8 +1,7 @@
 /* What a recorded access means: its elements, its pattern in words, its transactions and its passes. */
 #pragma once
 
-#include "sim/core/phrase.h"
-#include "sim/trace/recording.h"
+#include "sim/trace/arrays.h"
 
 /* A lane's offset in the array, in bytes. */
 static inline int64_t access_offset(const struct recorded_access *access, unsigned lane)
@@ -10,8 +9,6 @@ static inline int64_t access_offset(const struct recorded_access *access, unsign
     return access->first + access->deltas[lane];
 }
 
-/* The element at an offset in bytes, as in `tile[3][15]`. */
-struct phrase array_element(const struct recorded_array *array, int64_t offset);
 /* "load", "store" or "atomic". */
 const char *access_verb(const struct recorded_access *access);
 

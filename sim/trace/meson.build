@@ -2,6 +2,7 @@ library_sources += files(
   'access_trace.c',
   'access_view.c',
   'advice.c',
+  'arrays.c',
   'banks_text.c',
   'catalogue.c',
   'chrome_trace.c',

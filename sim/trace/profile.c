@@ -1,8 +1,7 @@
 #include "sim/trace/profile.h"
 
-#include <stdio.h>
-
 #include "sim/exec/tally.h"
+#include "sim/trace/arrays.h"
 #include "sim/trace/nesting.h"
 
 struct run_totals {
@@ -14,28 +13,11 @@ struct op_totals {
     struct recorded_access *worst;
 };
 
+/* PTX declares most arrays as bytes, and then the access says what an element is. */
 static struct recorded_array array_of(const struct op *op, const struct access_event *event)
 {
-    struct recorded_array array = {0};
-    if (event->allocation) {
-        snprintf(array.name, sizeof array.name, "%s", event->allocation->name);
-        array.start = event->allocation->physical;
-        array.bytes = event->allocation->bytes;
-        array.element_bytes = event->allocation->element_bytes;
-    } else {
-        const struct variable *variable = event->placement->variable;
-        snprintf(array.name, sizeof array.name, "%s", variable->source_name);
-        array.start = event->placement->offset;
-        array.bytes = event->placement->bytes;
-        array.element_bytes = variable->space == SPACE_SHARED ? variable_element_bytes(variable) : 0;
-        while (array.dimension_count < RECORDED_DIMENSIONS &&
-               variable_dimension(variable, array.dimension_count)) {
-            array.dimensions[array.dimension_count] = variable_dimension(variable, array.dimension_count);
-            array.dimension_count++;
-        }
-        if (variable_dimension(variable, RECORDED_DIMENSIONS))
-            array.dimension_count = 0;
-    }
+    struct recorded_array array =
+        event->allocation ? array_of_allocation(event->allocation) : array_of_placement(event->placement);
     if (!array.element_bytes)
         array.element_bytes = op->element_bytes ? op->element_bytes : event->lane_bytes;
     return array;

@@ -8,9 +8,12 @@ struct compile_options {
     uint64_t optimisation_level;
 };
 
-#define COMPILE_DEFAULTS        \
-    {                           \
-        .optimisation_level = 3 \
+/* Optimises, unless the tool knows better. */
+#define LEVEL_NOT_GIVEN UINT64_MAX
+
+#define COMPILE_DEFAULTS                      \
+    {                                         \
+        .optimisation_level = LEVEL_NOT_GIVEN \
     }
 
 /* Rows for the option table of a structure whose member `compile` is a struct compile_options. */

@@ -112,7 +112,7 @@ bool tracing_write_files(const struct tracing *tracing, const struct simt_result
     return written;
 }
 
-static bool is_coloured(const struct tracing *tracing, FILE *stream)
+bool tracing_is_coloured(const struct tracing *tracing, FILE *stream)
 {
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
     if (tracing->colour != COLOUR_AUTO)
@@ -126,7 +126,7 @@ bool tracing_print(const struct tracing *tracing, const struct simt_result *resu
     unsigned parts = tracing->traces | (tracing->profile ? SIMT_RECORD_PROFILE : 0);
     if (!parts)
         return false;
-    char *text = simt_result_trace(result, parts, is_coloured(tracing, stream));
+    char *text = simt_result_trace(result, parts, tracing_is_coloured(tracing, stream));
     fprintf(stream, "%s%s", follows_text ? "\n" : "", text);
     free(text);
     return true;

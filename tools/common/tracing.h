@@ -48,6 +48,7 @@ bool tracing_check(const struct tracing *tracing, bool functional);
 struct simt_recording_options tracing_recording(const struct tracing *tracing);
 /* Returns false after a message. */
 bool tracing_write_files(const struct tracing *tracing, const struct simt_result *result);
+bool tracing_is_coloured(const struct tracing *tracing, FILE *stream);
 /* Starts with an empty line if `follows_text`. Returns whether it printed anything. */
 bool tracing_print(const struct tracing *tracing, const struct simt_result *result, FILE *stream,
                    bool follows_text);

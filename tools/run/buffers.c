@@ -68,6 +68,7 @@ static uint64_t allocate(const struct buffers *buffers, const struct array *arra
         .name = array->name,
         .element_bytes = array->type->bytes,
         .zeroed = strcmp(contents, "none") != 0,
+        .element_type = array->type->name,
     };
     uint64_t address = simt_allocate(buffers->device, &options, tool_log());
     show_log(address);

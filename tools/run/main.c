@@ -51,6 +51,9 @@ static enum exit_status run_file(struct settings *settings, struct words command
     char *text = source_read(settings->path);
     struct simt_module *module = NULL;
     if (text && default_launch_apply(settings, command_line, text)) {
+        settings->functional |= settings->step;
+        if (settings->step && settings->compile.optimisation_level == LEVEL_NOT_GIVEN)
+            settings->compile.optimisation_level = 0;
         struct words kernels = {&settings->kernel, settings->kernel != NULL};
         module = source_compile(settings->path, text, &settings->compile, kernels);
     }

@@ -127,11 +127,15 @@ static void print_and_free(char *text, FILE *stream)
     free(text);
 }
 
-/* Where standard output carries the JSON, the text for people goes to standard error. */
+FILE *outputs_text_stream(const struct settings *settings)
+{
+    return settings->json && strcmp(settings->json, "-") == 0 ? stderr : stdout;
+}
+
 static void print_text(const struct outputs *outputs, const struct simt_result *result, bool with_buffers)
 {
     const struct settings *settings = outputs->settings;
-    FILE *stream = settings->json && strcmp(settings->json, "-") == 0 ? stderr : stdout;
+    FILE *stream = outputs_text_stream(settings);
     fwrite(result->output, 1, result->output_length, stream);
     bool has_printed = result->output_length;
     for (size_t i = 0; with_buffers && i < settings->prints.count; i++) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/common/prompt.h"
 #include "tools/run/arguments.h"
 #include "tools/run/outputs.h"
 #include "tools/run/progress.h"
@@ -27,6 +28,9 @@ static const struct simt_result *launch(const struct buffers *buffers, const str
 {
     const struct settings *settings = buffers->settings;
     struct simt_recording_options recording = tracing_recording(&settings->tracing);
+    FILE *stream = outputs_text_stream(settings);
+    struct prompt prompt;
+    prompt_open(&prompt, stream, tracing_is_coloured(&settings->tracing, stream));
     struct simt_launch_options options = {
         .size = sizeof options,
         .shared_bytes = (uint32_t)settings->shared_bytes,
@@ -39,13 +43,15 @@ static const struct simt_result *launch(const struct buffers *buffers, const str
         .max_registers = (uint32_t)settings->max_registers,
         .max_instructions = settings->max_instructions,
         .recording = recording.parts || !settings->quiet ? &recording : NULL,
+        .stepping = settings->step ? &prompt.options : NULL,
     };
     memcpy(options.grid, settings->grid, sizeof options.grid);
     memcpy(options.block, settings->block, sizeof options.block);
     struct progress progress;
-    progress_begin(&progress, &options, settings->quiet);
+    progress_begin(&progress, &options, settings->quiet || settings->step);
     const struct simt_result *result = simt_launch(buffers->image, kernel, &options, tool_log());
     progress_end(&progress);
+    prompt_close(&prompt);
     show_log(result);
     return result;
 }
@@ -67,6 +73,13 @@ static const struct simt_result *launch_twice(const struct buffers *buffers, con
     return result;
 }
 
+/* By `quit` at the prompt. */
+static bool was_abandoned(const struct simt_result *result)
+{
+    return result->finding_count == 1 && strcmp(result->findings[0]->kind, "interrupted") == 0 &&
+           !progress_was_interrupted();
+}
+
 static enum exit_status run_kernel(struct buffers *buffers, const struct simt_kernel *kernel)
 {
     const struct settings *settings = buffers->settings;
@@ -82,6 +95,8 @@ static enum exit_status run_kernel(struct buffers *buffers, const struct simt_ke
     const struct simt_result *result = settings->warm_caches && !settings->functional
                                            ? launch_twice(buffers, kernel, arguments)
                                            : launch(buffers, kernel, arguments, false);
+    if (result && was_abandoned(result))
+        return STATUS_SUCCESS;
     return result ? outputs_deliver(outputs, result, progress_was_interrupted()) : STATUS_BAD_INPUT;
 }
 

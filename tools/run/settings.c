@@ -125,6 +125,7 @@ static const struct option option_table[] = {
     {"--quiet", NULL, "No summary and no progress line", option_flag, FIELD(quiet)},
 
     {.help = "Looking inside"},
+    {"--step", NULL, "Stop at a debugger's prompt; implies --functional and -O0", option_flag, FIELD(step)},
     TRACING_OPTIONS(struct settings),
 
     {.help = "The simulator"},

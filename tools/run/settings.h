@@ -34,6 +34,7 @@ struct settings {
     const char *json;
     bool quiet;
     struct tracing tracing;
+    bool step;
 
     bool help, version, list_kernels, list_settings, list_figures;
 };
