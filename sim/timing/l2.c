@@ -66,6 +66,7 @@ static void occupy_to_read(struct journey *journey, struct l2_slice *slice, unsi
         later(config->l2_request_cycles, (uint64_t)count_sectors(sectors) * config->l2_sector_cycles);
     bool is_repeat = slice->last_line_read == journey->request->line + 1;
     slice->last_line_read = journey->request->line + 1;
+    wait_until(journey, slice->atomic_free_tick); /* they share the way in */
     occupy(journey, &slice->read_free_tick, is_repeat ? MIN(ticks, config->l2_same_line_cycles) : ticks);
 }
 
@@ -84,12 +85,18 @@ static uint64_t cycle_after(const struct journey *journey, uint32_t latency)
     return journey->start / TICKS_PER_CYCLE + latency;
 }
 
-static void write_back(struct journey *journey, struct l2_slice *slice, struct cache_line *line)
+static void complete_sectors(struct journey *journey, struct l2_slice *slice, struct cache_line *line)
 {
     if (line->dirty & ~line->valid)
-        dram_read(&slice->dram, journey->departure, line->tag - 1, line->dirty & ~line->valid);
-    wait_until(journey, dram_write(&slice->dram, journey->departure, line->tag - 1, line->dirty));
+        wait_until(journey,
+                   dram_read(&slice->dram, journey->departure, line->tag - 1, line->dirty & ~line->valid));
     line->valid |= line->dirty;
+}
+
+static void write_back(struct journey *journey, struct l2_slice *slice, struct cache_line *line)
+{
+    complete_sectors(journey, slice, line);
+    wait_until(journey, dram_write(&slice->dram, journey->departure, line->tag - 1, line->dirty));
     line->dirty = line->written_bytes = 0;
 }
 
@@ -113,11 +120,9 @@ static void make_dirty(struct journey *journey, struct cache_line *written)
     struct cache_line *set = cache_set(cache, journey->request->index);
     uint32_t dirty = 0, partial = 0;
     for (struct cache_line *line = set; line < set + cache->ways && line->tag; line++) {
-        bool is_partial = line->dirty & ~line->valid;
-        dirty += line->dirty != 0;
-        partial += is_partial;
-        if ((line->dirty && dirty > journey->config->l2_dirty_ways) ||
-            (is_partial && partial > journey->config->l2_partial_ways))
+        if (line->dirty & ~line->valid && ++partial > journey->config->l2_partial_ways)
+            complete_sectors(journey, journey->home, line);
+        if (line->dirty && ++dirty > journey->config->l2_dirty_ways)
             write_back(journey, journey->home, line);
     }
 }

@@ -40,15 +40,16 @@ static inline uint32_t l2_partition_count(const struct gpu_config *config)
     return MIN(config->memory_slices / config->l2_halves, MAX_PARTITIONS);
 }
 
-/* Memory is dealt out by rows. Each round covers all the slices, starting at a random one, and changes
- * between the halves after every few. */
+/* Memory is dealt out by rows. Each round covers all the slices, starting one further on than the last or,
+ * now and then, at a random one, and changes between the halves after every few. */
 static inline void l2_route(const struct gpu_config *config, struct request *request)
 {
-    enum { ROWS_IN_ONE_HALF = 8 };
+    enum { ROWS_IN_ONE_HALF = 8, ROUNDS_IN_ORDER = 8 };
     uint32_t slices = config->memory_slices, pairs = slices >> (config->l2_halves - 1);
     uint64_t row = dram_row(config, request->line), round = row / slices;
-    uint32_t turn = (uint32_t)(row % slices + ((split_mix(round) >> 32) * slices >> 32));
-    turn -= turn < slices ? 0 : slices;
+    uint32_t turn = ((uint32_t)(row % slices + round % ROUNDS_IN_ORDER) +
+                     (uint32_t)(split_mix(round / ROUNDS_IN_ORDER) >> 40)) %
+                    slices;
     uint32_t pair = turn < pairs ? turn : turn - pairs;
     uint32_t half = ((turn >= pairs) + pair / ROWS_IN_ONE_HALF) & (config->l2_halves - 1);
     request->index =

@@ -47,16 +47,15 @@ static uint64_t ticks_on_link(const struct gpu_config *config, const struct requ
            (request->sectors != request->whole_sectors ? config->link_mask_cycles : 0);
 }
 
-/* A store joins one of the latest requests, if that writes the same line and is still here. */
-static bool merge_store(struct link *link, const struct request *store)
+bool link_merge_store(struct link *link, uint64_t first, struct trail_line line)
 {
-    for (uint32_t back = 1; back <= MIN(link->waiting.count, link->config->store_merge_requests); back++) {
-        struct request *earlier = &link->waiting.items[link->waiting.count - back];
-        if (earlier->line == store->line && earlier->kind == REQUEST_STORE) {
-            earlier->sectors |= store->sectors;
-            earlier->bytes = (uint8_t)MIN(earlier->bytes + store->bytes, LINE_BYTES);
+    for (uint64_t number = later(first, link->answered); number < link->made; number++) {
+        struct request *earlier = &link->waiting.items[number - link->answered];
+        if (earlier->line == line.number && earlier->kind == REQUEST_STORE) {
+            earlier->sectors |= line.sectors;
+            earlier->bytes = (uint8_t)MIN(earlier->bytes + line.bytes, LINE_BYTES);
             bool is_whole = earlier->bytes >= count_sectors(earlier->sectors) * SECTOR_BYTES;
-            earlier->whole_sectors |= is_whole ? earlier->sectors : store->whole_sectors;
+            earlier->whole_sectors |= is_whole ? earlier->sectors : line.whole_sectors;
             return true;
         }
     }
@@ -66,8 +65,7 @@ static bool merge_store(struct link *link, const struct request *store)
 void link_request(struct link *link, struct request request)
 {
     const struct gpu_config *config = link->config;
-    if (request.kind == REQUEST_STORE && merge_store(link, &request))
-        return;
+
     uint64_t ticks = later(config->link_request_cycles, ticks_on_link(config, &request));
     uint64_t ready = later(request.cycle, place_free_cycle(link));
     request.cycle = book(&link->free_tick, ready * TICKS_PER_CYCLE, ticks) / TICKS_PER_CYCLE;

@@ -2,7 +2,7 @@
  * leave in an epoch are answered at its boundary, and the SM reads the answers when it is next advanced. */
 #pragma once
 
-#include "isa/list.h"
+#include "sim/exec/trail.h"
 #include "sim/timing/moment.h"
 
 enum request_kind { REQUEST_LOAD, REQUEST_STORE, REQUEST_ATOMIC, REQUEST_FLOAT_ATOMIC };
@@ -39,6 +39,8 @@ void link_destroy(struct link *link);
 
 /* Queues a request that is ready to leave at `request.cycle`. Its number is `link->made` before the call. */
 void link_request(struct link *link, struct request request);
+/* Adds a store to a waiting one for the same line, if there is one from request `first` on. */
+bool link_merge_store(struct link *link, uint64_t first, struct trail_line line);
 /* Hands the requests that leave before `end` to their partitions. */
 void link_send(struct link *link, uint64_t end);
 /* Reads the answers to what was sent. */

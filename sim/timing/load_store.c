@@ -131,13 +131,18 @@ static void load_lines(struct load_store_unit *unit, const struct cache *cache,
 
 static void store_lines(struct load_store_unit *unit, const struct memory_operation *memory, uint64_t cycle)
 {
+    uint64_t first_request = unit->link.made;
+    bool may_merge = memory->access->line_count <= unit->config->store_merge_lines;
     for (unsigned i = 0; i < memory->access->line_count; i++) {
         struct trail_line line = memory->lines[i];
         struct cache_line evicted;
         if (unit->l1.sets > 0 && line.whole_sectors)
             cache_touch(&unit->l1, line.number, line.number, &evicted)->valid |= line.whole_sectors;
-        send(unit, REQUEST_STORE, line, cycle);
+        if (!may_merge || !link_merge_store(&unit->link, unit->first_of_last_store, line))
+            send(unit, REQUEST_STORE, line, cycle);
     }
+    if (unit->link.made > first_request)
+        unit->first_of_last_store = first_request;
 }
 
 static void send_atomics(struct load_store_unit *unit, const struct memory_operation *memory, uint64_t cycle)
@@ -182,6 +187,8 @@ static struct memory_timing access_lines(struct load_store_unit *unit, const str
              tags = memory->access->line_count > 1 ? tag_passes(config, memory) : 1;
     uint64_t cycles = later(unit->address_cycles, later(data, tags) * config->shared_pass_cycles);
     uint64_t start = book(&unit->free_cycle, memory->cycle, cycles), requests = unit->link.made;
+    if (memory->operation->class != OPERATION_STORE)
+        unit->first_of_last_store = UINT64_MAX;
     moment delay = moment_at(later((data - 1) * config->conflict_latency, tags - 1), STALL_GLOBAL_MEMORY);
     enum operation_class class = memory->operation->class;
     if (class == OPERATION_LOAD || class == OPERATION_ASYNC_COPY)
@@ -253,8 +260,7 @@ static struct memory_timing time_operation(struct load_store_unit *unit,
     const struct trail_access *access = memory->access;
     if (!access || (access->line_count == 0 && access->passes == 0)) {
         bool is_shuffle = memory->operation->class == OPERATION_SHUFFLE;
-        uint64_t start =
-            book(&unit->free_cycle, memory->cycle, is_shuffle ? unit->config->shared_pass_cycles : 0);
+        uint64_t start = book(&unit->free_cycle, memory->cycle, unit->config->shared_pass_cycles);
         uint32_t latency = is_shuffle ? unit->config->shuffle_latency : unit->config->shared_latency;
         return (struct memory_timing){start, moment_at(start + latency, STALL_SHARED_MEMORY), 0, false};
     }
@@ -301,12 +307,12 @@ static uint32_t read_constant_line(struct load_store_unit *unit, const struct me
 }
 
 struct memory_timing load_store_read_constant(struct load_store_unit *unit,
-                                              const struct memory_operation *memory,
-                                              uint64_t *port_free_cycle)
+                                              const struct memory_operation *memory)
 {
     const struct gpu_config *config = unit->config;
-    uint64_t cycles = (uint64_t)MAX(memory->access->passes, 1) * config->constant_pass_cycles;
-    uint64_t start = book(port_free_cycle, memory->cycle, cycles), latency = config->constant_latency;
+    uint64_t cycles = (uint64_t)MAX(memory->access->passes, 1) * MAX(memory->operation->result_words, 1) *
+                      config->constant_pass_cycles;
+    uint64_t start = book(&unit->port_free_cycle, memory->cycle, cycles), latency = config->constant_latency;
     for (unsigned i = 0; i < memory->access->line_count; i++)
         latency = later(latency, read_constant_line(unit, memory, memory->lines[i], start));
     moment result = moment_at(start + cycles - config->constant_pass_cycles + latency, STALL_CONSTANT_MEMORY);

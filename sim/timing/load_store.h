@@ -19,9 +19,11 @@ struct load_store_unit {
     uint64_t *counters;
     uint64_t address_cycles; /* for a warp */
     uint64_t free_cycle, texture_free_cycle;
+    uint64_t port_free_cycle; /* constants, special registers and barriers share this port */
     struct cache l1, textures, constants,
         constant_backing; /* a line's arrival is the number of the request that fills it, plus one */
     struct link link;
+    uint64_t first_of_last_store; /* the request; UINT64_MAX if another global access has come since */
     LIST(struct waiter) waiters;
 };
 
@@ -53,7 +55,6 @@ void load_store_destroy(struct load_store_unit *unit);
 /* Both extend the operation's entries to the result, which may have to await answers. */
 struct memory_timing load_store_issue(struct load_store_unit *unit, const struct memory_operation *memory);
 struct memory_timing load_store_read_constant(struct load_store_unit *unit,
-                                              const struct memory_operation *memory,
-                                              uint64_t *port_free_cycle);
+                                              const struct memory_operation *memory);
 /* Passes the last epoch's answers on to the scoreboards. */
 void load_store_receive(struct load_store_unit *unit);

@@ -21,7 +21,7 @@ struct scheduler {
     uint64_t accounted; /* the cycles before this are counted as issues or stalls */
     struct execution_unit units[UNIT_KIND_COUNT];
     struct collector collector;
-    uint64_t jump_free_cycle, constant_port_free_cycle;
+    uint64_t jump_free_cycle;
     uint32_t memory_operations;
     uint64_t memory_starts[MAX_MEMORY_QUEUE]; /* a ring: when the latest ones leave the queue */
 };
@@ -53,7 +53,7 @@ struct pipeline {
     moment *scoreboards;
     struct timed_warp *by_rank[MAX_RESIDENT_WARPS];
     uint32_t rank_count;
-    uint64_t start_free_tick, barrier_free_cycle;
+    uint64_t start_free_tick;
     uint64_t stalls[REASON_COUNT], issues, conflict_cycles;
     struct scheduler *schedulers;
     struct instruction_cache code;

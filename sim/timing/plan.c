@@ -35,7 +35,7 @@ static struct cost cost_of(const struct gpu_config *config, enum operation_class
     case OPERATION_CLOCK:         return ARITHMETIC(clock);
     case OPERATION_VOTE:          return ARITHMETIC(vote);
     case OPERATION_REDUCE:        return ARITHMETIC(reduce);
-    case OPERATION_PARAMETER:     return (struct cost){UNIT_CONSTANT, config->constant_pass_cycles, config->constant_latency, 1};
+    case OPERATION_PARAMETER:     return (struct cost){UNIT_CONSTANT, 1, config->constant_latency, 1};
     case OPERATION_BRANCH:        return (struct cost){UNIT_CONTROL, config->branch_issue_cycles, 1, config->branch_cycles};
     case OPERATION_CONVERGE:      return (struct cost){UNIT_CONTROL, config->branch_issue_cycles, 1, config->converge_cycles};
     case OPERATION_BARRIER:       return (struct cost){UNIT_CONTROL, 1, config->barrier_latency, 1};
@@ -82,6 +82,13 @@ static void plan_banks(struct planned_operation *planned, const struct operation
     }
 }
 
+static uint16_t port_cycles(const struct operation *operation, const struct gpu_config *config)
+{
+    if (operation->class == OPERATION_PARAMETER)
+        return (uint16_t)(MAX(operation->result_words, 1) * config->constant_pass_cycles);
+    return operation->class == OPERATION_SPECIAL ? (uint16_t)config->special_port_cycles : 0;
+}
+
 static struct planned_operation plan_operation(const struct operation *operation, uint32_t index,
                                                const struct gpu_config *config)
 {
@@ -92,8 +99,9 @@ static struct planned_operation plan_operation(const struct operation *operation
     enum counter unit_reason = cost.unit == UNIT_MEMORY ? STALL_MEMORY_QUEUE : STALL_UNIT_BUSY;
     struct planned_operation planned = {
         .unit = cost.unit,
-        .is_plain = has_fixed_cost && !(operation->flags & OPERATION_EXECUTES) &&
-                    operation->write_count <= USUAL_WRITES,
+        .port_cycles = port_cycles(operation, config),
+        .is_plain = has_fixed_cost && !port_cycles(operation, config) &&
+                    !(operation->flags & OPERATION_EXECUTES) && operation->write_count <= USUAL_WRITES,
         .result =
             moment_at(cost.latency, cost.unit == UNIT_CONSTANT ? STALL_CONSTANT_MEMORY : STALL_DEPENDENCY),
         .unit_free = moment_at(cost.unit_cycles, unit_reason),

@@ -32,6 +32,7 @@ enum {
 struct planned_operation {
     _Alignas(64) uint16_t reads[PLANNED_READS], writes[MAX_OPERATION_WRITES]; /* scoreboard entries */
     uint8_t banks[MAX_BANK_READS], bank_reads[MAX_BANK_READS];                /* registers read from each */
+    uint16_t port_cycles;                                                     /* in the constant port */
     uint8_t bank_count;
     uint8_t unit;
     bool has_unusual_reads;

@@ -40,7 +40,7 @@ moment special_operands_ready(const struct pipeline *pipeline, const struct time
 void special_leave_barrier(const struct pipeline *pipeline, struct timed_warp *timed, uint64_t cycle)
 {
     const struct gpu_config *config = pipeline->config;
-    uint64_t done = later(pipeline->barrier_free_cycle, cycle - 1) + config->barrier_latency;
+    uint64_t done = later(pipeline->memory.port_free_cycle, cycle - 1) + config->barrier_latency;
     uint64_t resumed = later(cycle, done - MIN(done, config->barrier_overlap_cycles));
     timed->scoreboard[ENTRY_BARRIER] = moment_at(done, STALL_BARRIER);
     timed->earliest = later(timed->earliest, moment_at(resumed, STALL_BARRIER));
@@ -55,12 +55,14 @@ static struct trail_line spill_line(const struct pipeline *pipeline, const struc
 }
 
 /* The scheduler's queue has room again when the oldest operation in it starts. */
-static void enqueue(const struct gpu_config *config, struct scheduler *scheduler, uint64_t start)
+static void enqueue(const struct gpu_config *config, struct scheduler *scheduler, uint64_t start,
+                    uint64_t next_issue)
 {
     scheduler->memory_starts[scheduler->memory_operations++ % MAX_MEMORY_QUEUE] = start;
     uint32_t oldest = (scheduler->memory_operations - config->memory_queue_operations) % MAX_MEMORY_QUEUE;
     struct execution_unit *unit = &scheduler->units[UNIT_MEMORY];
-    unit->free = later(unit->free, moment_at(scheduler->memory_starts[oldest], STALL_MEMORY_QUEUE));
+    unit->free =
+        later(unit->free, moment_at(later(scheduler->memory_starts[oldest], next_issue), STALL_MEMORY_QUEUE));
 }
 
 static void issue_memory(struct pipeline *pipeline, struct timed_warp *timed, uint64_t cycle)
@@ -87,11 +89,12 @@ static void issue_memory(struct pipeline *pipeline, struct timed_warp *timed, ui
         memory.entries[memory.entry_count++] = copy_group_entry(timed, 0);
 
     struct scheduler *scheduler = timed->scheduler;
-    struct memory_timing timing =
-        memory.access && memory.access->space == SPACE_CONST
-            ? load_store_read_constant(&pipeline->memory, &memory, &scheduler->constant_port_free_cycle)
-            : load_store_issue(&pipeline->memory, &memory);
-    enqueue(pipeline->config, scheduler, timing.start);
+    struct memory_timing timing = memory.access && memory.access->space == SPACE_CONST
+                                      ? load_store_read_constant(&pipeline->memory, &memory)
+                                      : load_store_issue(&pipeline->memory, &memory);
+    bool is_global = memory.lines && memory.access->space != SPACE_CONST;
+    enqueue(pipeline->config, scheduler, timing.start,
+            is_global ? cycle + pipeline->config->global_issue_cycles : 0);
     scoreboard_extend(&timed->scoreboard[ENTRY_ACCESSES], timing.settled);
     if (timing.holds_warp)
         timed->earliest = later(timed->earliest, timing.result);
@@ -116,7 +119,7 @@ static void issue_control(struct pipeline *pipeline, struct timed_warp *timed, u
     const struct operation *operation = timed->next->operation;
     const struct instruction *instruction = plan_op(pipeline->plan, operation)->instruction;
     if (operation->class == OPERATION_BARRIER) {
-        book(&pipeline->barrier_free_cycle, cycle, config->barrier_arrival_cycles);
+        book(&pipeline->memory.port_free_cycle, cycle, config->barrier_arrival_cycles);
         if (instruction->mode != MODE_ARRIVE)
             special_leave_barrier(pipeline, timed, cycle + 1);
     } else if (operation->class == OPERATION_FENCE) {
@@ -143,6 +146,11 @@ void special_issue(struct pipeline *pipeline, struct timed_warp *timed, uint64_t
     if (planned->unit == UNIT_MEMORY) {
         issue_memory(pipeline, timed, collected);
         return;
+    }
+    if (planned->port_cycles) {
+        collected = book(&pipeline->memory.port_free_cycle, collected, planned->port_cycles);
+        struct execution_unit *unit = &timed->scheduler->units[planned->unit];
+        unit->free = later(unit->free, moment_at(collected, STALL_UNIT_BUSY));
     }
     for (unsigned i = 0; i < MAX_OPERATION_WRITES; i++)
         timed->scoreboard[planned->writes[i]] = moment_after(planned->result, collected);

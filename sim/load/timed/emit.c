@@ -96,6 +96,7 @@ static void emit_region(struct emitter *e, uint32_t first_node, uint32_t end_nod
     for (uint32_t i = first_node; i < end_node; i++) {
         struct node *node = block->nodes.items[i];
         struct operation *operation = timed_form_add_operation(form, node->opcode, node->op);
+        operation->result_words = node->dest_count ? node->dests[0]->words : 0;
         operation->class = (uint8_t)choose_class(e, node);
         operation->flags = node->flags;
         operation->step = (uint8_t)step_in_region(e, node, first_step, end_step);

@@ -44,6 +44,7 @@ struct operation {
     uint8_t
         guard; /* the entry, among `reads`, of the predicate that guards it; else SCOREBOARD_NEVER_WRITTEN */
     uint8_t read_count, write_count, bank_read_count;
+    uint8_t result_words; /* 32-bit registers of its first result */
     uint8_t reads[MAX_OPERATION_READS], writes[MAX_OPERATION_WRITES]; /* scoreboard entries */
     uint8_t bank_reads[MAX_BANK_READS]; /* the 32-bit registers fetched; reused operands are left out */
     uint32_t access;
