@@ -32,14 +32,17 @@ static uint32_t timing_partitions(const struct simulation *simulation)
     return simulation->timing ? timing_partition_count(simulation->timing) : 0;
 }
 
-/* Each task has its part of both kinds of partition, so that they are about equally long. */
-static void serve_partitions(void *context, uint32_t task, UNUSED unsigned thread)
+/* The two kinds of partition are interleaved, so that each host thread gets its share of both. */
+static void serve_partition(void *context, uint32_t task, UNUSED unsigned thread)
 {
     struct simulation *simulation = context;
-    commit_logs(&simulation->partitions[task], task, simulation->storing, simulation->storing_count,
-                simulation->probe.is_open);
-    for (uint32_t partition = task; partition < timing_partitions(simulation); partition += COMMIT_PARTITIONS)
-        timing_serve(simulation->timing, partition);
+    uint32_t task_count = COMMIT_PARTITIONS + timing_partitions(simulation);
+    uint32_t commits_before = task * COMMIT_PARTITIONS / task_count;
+    if ((task + 1) * COMMIT_PARTITIONS / task_count > commits_before)
+        commit_logs(&simulation->partitions[commits_before], commits_before, simulation->storing,
+                    simulation->storing_count, simulation->probe.is_open);
+    else
+        timing_serve(simulation->timing, task - commits_before);
 }
 
 static void run_tasks(struct simulation *simulation, pool_task *task, uint32_t count, bool in_parallel)
@@ -157,7 +160,7 @@ void run_epochs(struct simulation *simulation)
         bool has_much_work = simulation->instructions - before >= PARALLEL_FROM_INSTRUCTIONS;
         is_large =
             simulation->busy_count > 1 && (has_much_work || simulation->busy_count >= PARALLEL_FROM_SMS);
-        run_tasks(simulation, serve_partitions, COMMIT_PARTITIONS, is_large);
+        run_tasks(simulation, serve_partition, COMMIT_PARTITIONS + timing_partitions(simulation), is_large);
         observers_end_epoch(simulation);
         bool has_served = serve_requests(simulation);
         if (is_abandoned(simulation) || report_first_fault(simulation) ||

@@ -89,6 +89,8 @@ void commit_logs(struct commit_partition *state, uint32_t partition, struct sm *
     state->entries.count = 0;
     for (uint32_t i = 0; i < sm_count; i++) {
         const struct store_log *log = &sms[i]->log;
+        if (i + PREFETCH_DISTANCE < sm_count)
+            __builtin_prefetch(&sms[i + PREFETCH_DISTANCE]->log.first_in_partition[partition]);
         for (uint32_t link = log->first_in_partition[partition]; link;) {
             const struct log_entry *entry = &log->entries.items[link - 1];
             LIST_PUSH(&state->entries, (struct ordered_entry){entry->cycle, log, entry});

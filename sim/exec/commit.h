@@ -11,8 +11,10 @@ struct ordered_entry {
 
 /* The working memory of one partition. A zeroed one is ready for use. */
 struct commit_partition {
-    LIST(struct ordered_entry) entries, spare; /* the first has the last commit, in its order */
-    bool has_changed_memory;                   /* kept up only while `watch_changes` is given */
+    /* The last commit, in its order. Aligned, as host threads fill neighbouring partitions at once. */
+    _Alignas(128) LIST(struct ordered_entry) entries;
+    LIST(struct ordered_entry) spare;
+    bool has_changed_memory; /* kept up only while `watch_changes` is given */
 };
 
 /* Applies one partition's entries in order of (cycle, SM, sequence in the SM), and hands atomics their
