@@ -71,7 +71,7 @@ static void emit_module(const struct reach *reach, struct text *ptx, struct diag
         if ((*function)->blocks.count)
             emit_function(&emitter, *function, &definitions);
 
-    text_add(ptx, ".version 8.0\n.target sm_90\n.address_size 64\n\n");
+    text_add(ptx, ".version 8.1\n.target sm_90\n.address_size 64\n\n");
     for (uint32_t i = 0; i < emitter.files.count; i++) {
         text_format(ptx, ".file %u ", i + 1);
         emit_quoted(ptx, emitter.files.items[i]->name);

@@ -1,5 +1,6 @@
-/* The reference for test_math_library.py. Reads rows of (function, x, y) and writes each result, computed in long
- * double from arguments rounded to REAL. The test writes calls.h, which maps the functions' numbers to formulas. */
+/* The reference for test_math_library.py. Reads rows of (function, x, y) and writes each result, computed in
+ * long double from arguments rounded to REAL. The test writes calls.h, which maps the functions' numbers to
+ * formulas. */
 #define _GNU_SOURCE
 #include <math.h>
 #include <stdio.h>
@@ -23,7 +24,8 @@ static long double scaled_erfc(long double x)
     return 1 / (sqrtl(M_PIl) * (x + rest));
 }
 
-static long double bisect(long double (*function)(long double), long double y, long double low, long double high)
+static long double bisect(long double (*function)(long double), long double y, long double low,
+                          long double high)
 {
     int rises = function(high) > function(low);
     for (int i = 0; i < 72; i++) {

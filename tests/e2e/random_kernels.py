@@ -36,7 +36,7 @@ PRELUDE = f"""
 #define PRODUCT_double(a, b) ((double)(a) * (double)(b))
 #endif
 typedef unsigned long long u64;
-typedef struct {{ signed char byte; unsigned short half; int word; u64 wide; unsigned low : 5; int middle : 11; }} Mixed;
+typedef struct {{ signed char byte; unsigned short half; int word; u64 wide; unsigned low:5; int middle:11; }} Mixed;
 typedef union {{ u64 wide; unsigned words[2]; short halves[4]; unsigned char bytes[8]; }} Overlay;
 typedef struct __attribute__((aligned(16))) {{ int x, y, z, w; }} Quad;
 
@@ -118,8 +118,9 @@ class Program:
             return self.pick(self.place, self.place, self.number, lambda: self.random.choice(self.counters + ["id"]))
         a, b = self.integer(depth - 1), self.integer(depth - 2)
         unsigned, kind = self.one_of("unsigned u64"), self.random.choice(INTEGERS)
+        limit = 1 << self.random.randrange(2, 33)
         divisor = self.pick(lambda: str(self.random.choice(NUMBERS[1:])), lambda: f"(({b} & 63) + 1)",
-                            lambda: f"{self.random.randrange(2, 1 << self.random.randrange(2, 33))}{self.one_of('u ll')}")
+                            lambda: f"{self.random.randrange(2, limit)}{self.one_of('u ll')}")
         count = self.pick(lambda: str(self.random.randrange(32)), lambda: f"({b} & 31)")
         return self.pick(
             lambda: f"(({unsigned}){a} {self.one_of('+ - *')} ({unsigned}){b})",
@@ -220,7 +221,7 @@ class Program:
 
     def text(self) -> str:
         variables = self.integers | self.reals
-        declarations = "".join(f"{kind} {name} = global_words[{i}];\n" for i, (name, kind) in enumerate(variables.items()))
+        declarations = "".join(f"{variables[name]} {name} = global_words[{i}];\n" for i, name in enumerate(variables))
         results = list(self.integers) + [f"bits({name})" for name in self.reals] + MEMBERS
         folded = (f"(u64){result} % 4294967291u" for result in results)
         stores = "".join(f"global_words[{WORDS + i}] = (int)({result});\n" for i, result in enumerate(folded))

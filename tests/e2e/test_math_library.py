@@ -53,12 +53,14 @@ FUNCTIONS = [
     Function("exp2", 2, 1, [UNIT, WIDE, (-1100, 1100)]),
     Function("exp10", 2, 1, [UNIT, (-46, 40), (-330, 310)], c_reference="powl(10, x)"),
     Function("expm1", 1, 1, [UNIT, WIDE, HUGE]),
-    *(Function(name, ulps, 1, [(0, 2), (0.9, 1.1), (0, 100)]) for name, ulps in [("log", 1), ("log2", 1), ("log10", 2)]),
+    *(Function(name, ulps, 1, [(0, 2), (0.9, 1.1), (0, 100)])
+      for name, ulps in [("log", 1), ("log2", 1), ("log10", 2)]),
     Function("log1p", 1, 1, [UNIT, (0, 100)]),
     Function("pow", 4, 2, [(0, 2), (1.3, 1.5), (0, 100)], (-250, 250)),
     Function("pow", 4, 2, [(0.6, 1.5), (0, 100)], (-2000, 2000)),
     Function("pow", 4, 2, [(0, 100)], SMALL),
-    *(Function(name, ulps, 2, [UNIT, WIDE, (-1e5, 1e5), (-2e9, 2e9)]) for name, ulps in [("sin", 2), ("cos", 2), ("tan", 4)]),
+    *(Function(name, ulps, 2, [UNIT, WIDE, (-1e5, 1e5), (-2e9, 2e9)])
+      for name, ulps in [("sin", 2), ("cos", 2), ("tan", 4)]),
     Function("sinpi", 1, 2, [UNIT, WIDE], c_reference="half_turns(x)"),
     Function("cospi", 1, 2, [UNIT, WIDE], c_reference="half_turns(0.5 - fabsl(remainderl(x, 2)))"),
     Function("asin", 2, 2, [UNIT]),

@@ -25,7 +25,8 @@ class Optimiser(ToolTest):
         self.assert_counts(ptx, {"ld.global.nc": 1, "ld.global.u32": 2})
 
     def test_a_load_is_repeated_only_after_a_possible_write(self) -> None:
-        for between, loads in [("", 1), ("s[t] = 1;", 1), ("a[t + 1] = 1;", 1), ("b[0] = 1;", 2), ("__syncthreads();", 2)]:
+        for between, loads in [("", 1), ("s[t] = 1;", 1), ("a[t + 1] = 1;", 1), ("b[0] = 1;", 2),
+                               ("__syncthreads();", 2)]:
             with self.subTest(between):
                 ptx = self.ptx("int *a, int *b", f"__shared__ int s[32]; int x = a[t]; {between} b[t] = x * a[t];")
                 self.assert_counts(ptx, {"ld.global": loads})
@@ -42,7 +43,8 @@ class Optimiser(ToolTest):
 
     def test_unrolling(self) -> None:
         for head, loads in [("for (int i = 0; i < 16; i++)", 16), ("for (int i = 0; i < n; i++)", 5),
-                            ("for (int i = 64; i > 0; i /= 2)", 7), ("#pragma unroll 1\nfor (int i = 0; i < 4; i++)", 1),
+                            ("for (int i = 64; i > 0; i /= 2)", 7),
+                            ("#pragma unroll 1\nfor (int i = 0; i < 4; i++)", 1),
                             ("#pragma unroll 3\nfor (int i = 0; i < n; i++)", 4),
                             ("#pragma unroll\nfor (int i = 0; i < 500; i++)", 500)]:
             with self.subTest(head):
@@ -62,6 +64,24 @@ class Optimiser(ToolTest):
         body = "int x = a[t]; if (x & 1) x = 3 * x + 1; else x /= 2; a[t] = x;"
         self.assert_counts(self.ptx("unsigned *a", body), {"bra": 0, "//@ select": 1})
         self.assert_counts(self.ptx("unsigned *a", body, flags="-O0"), {"selp": 0, "@!%p": 1})
+
+    def test_a_loop_is_split_on_a_flag_only_if_all_threads_share_it(self) -> None:
+        loop = "\n#pragma unroll 1\nfor (int i = 0; i < n; i++) if ({}) a[i] = t; else atomicAdd(a, i);"
+        self.assert_counts(self.ptx("int *a, int n", loop.format("n & 1")), {"nounroll": 2})
+        self.assert_counts(self.ptx("int *a, int n", loop.format("t & 1")), {"nounroll": 1})
+
+    def test_a_location_is_read_anew_on_each_turn_of_a_cycle_with_two_entries(self) -> None:
+        source = """__global__ void k(int *a, int n) {
+            for (int i = 0; i < n; i++) {
+                int turns = n;
+                if (i & 1) goto middle;
+                top: turns--;
+                middle: a[0] += 1;
+                if (turns > 0) goto top;
+            }
+        }"""
+        launch = self.launch(self.write("k.cu", source), "--grid 1 --block 1 --arg a=i32:1 --arg n=3")
+        self.assertEqual(launch.buffers["a"], [3 + 4 + 3])
 
     def test_arithmetic_is_fused_and_division_by_a_constant_is_not_division(self) -> None:
         ptx = self.ptx("float *a, int n", "a[t / 7 + t * n] = a[0] * a[1] + a[2] + n % 10;")

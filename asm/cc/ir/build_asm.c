@@ -31,6 +31,9 @@ static const char CONVERGENT[] =
     " bar barrier shfl vote match redux activemask elect mma wmma ldmatrix stmatrix "
     "movmatrix wgmma call bra ";
 static const char WRITING[] = " bar barrier st atom red membar fence cp sust sured stmatrix mbarrier call ";
+static const char IMMEDIATE_TAKING[] =
+    " add sub mul mul24 mad mad24 fma div min max sad and or xor shl shr shf prmt bfe bfi fns "
+    " shfl vote match redux atom red bar nanosleep ";
 static const char SPACE_TAKING[] = " ld st atom red ";
 
 static bool is_word_character(char c)
@@ -176,7 +179,8 @@ static void classify(struct ir_assembly *assembly, struct ir_value *const *input
             assembly->address_input = (int)input;
     }
     assembly->takes_immediates = is_lone && !strstr(text, "16") && !strchr(text, '{') &&
-                                 !mentions(text, " cvt cvta ") && (!bracket || assembly->address_input >= 0);
+                                 mentions(text, IMMEDIATE_TAKING) &&
+                                 (!bracket || assembly->address_input >= 0);
 }
 
 /* An operand that is read and written is copied into its result first. */

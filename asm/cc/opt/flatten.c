@@ -7,8 +7,10 @@ enum { MOST_SPECULATED = 4, MOST_SELECTS = 6 };
 static bool is_slow(const struct ir_value *value)
 {
     if (value->op == IR_ASM)
-        return strstr(value->assembly->text, "sqrt") || strstr(value->assembly->text, "div.") || strstr(value->assembly->text, "rcp.");
-    return ir_op_is(value->op, IR_EXPENSIVE) && (value->op == IR_FDIV || ir_operand(value, 1)->op != IR_NUMBER);
+        return strstr(value->assembly->text, "sqrt") || strstr(value->assembly->text, "div.") ||
+               strstr(value->assembly->text, "rcp.");
+    return ir_op_is(value->op, IR_EXPENSIVE) &&
+           (value->op == IR_FDIV || ir_operand(value, 1)->op != IR_NUMBER);
 }
 
 /* Whether `arm` is entered only from `block`, and is cheap enough to run there. */

@@ -11,7 +11,7 @@ struct hoister {
     const struct ir_loop *loop;
     LIST(struct ir_value *) writers;
     bool has_hidden_cycle; /* one with several entries, whose blocks may run more than once a trip */
-const struct ir_block *last_certain; /* every trip runs this block and those that dominate it */
+    const struct ir_block *last_certain; /* every trip runs this block and those that dominate it */
 };
 
 static bool has_invariant_operands(const struct ir_loop *loop, const struct ir_value *value)
@@ -38,9 +38,10 @@ static bool comes_before(const struct ir_value *a, const struct ir_value *b)
 static bool carry_in_register(struct hoister *h, struct ir_value *load, struct ir_value *store)
 {
     const struct ir_loop *loop = h->loop;
-    if (h->has_hidden_cycle || store->op != IR_STORE || store->flags & IR_VOLATILE || !access_same_location(load, store) ||
-        ir_operand(store, 1)->type != load->type || store->block->loop != loop || load->block->loop != loop ||
-        !ir_dominates(store->block, loop->latch) || !comes_before(load, store))
+    if (h->has_hidden_cycle || store->op != IR_STORE || store->flags & IR_VOLATILE ||
+        !access_same_location(load, store) || ir_operand(store, 1)->type != load->type ||
+        store->block->loop != loop || load->block->loop != loop || !ir_dominates(store->block, loop->latch) ||
+        !comes_before(load, store))
         return false;
     struct ir_value *first = ir_clone_value(loop->header->function, load),
                     *phi = ir_add_phi(loop->header, load->type);
@@ -116,12 +117,12 @@ static void survey(struct hoister *h, const struct ir_loop *loop)
     struct ir_block *certain = loop->latch;
     h->loop = loop;
     h->writers.count = 0;
-h->has_hidden_cycle = false;
+    h->has_hidden_cycle = false;
     FOR_EACH_BLOCK (block, loop) {
         if (ir_exit_from(loop, block))
             certain = ir_common_dominator(certain, block);
-LIST_FOR_EACH (from, &block->predecessors)
-h->has_hidden_cycle |= (*from)->index > block->index && !ir_dominates(block, *from);
+        LIST_FOR_EACH (from, &block->predecessors)
+            h->has_hidden_cycle |= (*from)->index > block->index && !ir_dominates(block, *from);
         FOR_EACH_INSTRUCTION (value, block)
             if (access_is_writer(value))
                 LIST_PUSH(&h->writers, value);

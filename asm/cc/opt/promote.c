@@ -20,8 +20,8 @@ struct slot_state {
     bool stays;
     struct slot_byte {
         bool starts_piece, is_accessed;
-bool needs_all_bits; /* it is not only used as a truth value */
-        enum ir_type type; /* of the first access that starts here */
+        bool needs_all_bits; /* it is not only used as a truth value */
+        enum ir_type type;   /* of the first access that starts here */
         struct piece *piece;
     } * bytes;
 };
@@ -77,9 +77,9 @@ static void note_use(struct promoter *p, const struct ir_value *user, uint32_t o
     if (first->type == IR_VOID || (first->type <= IR_I64 && ir_type_bytes(first->type) == bytes))
         first->type = accessed_type(user);
     for (unsigned i = 0; i < bytes; i++) {
-first[i].is_accessed = true;
-first[i].needs_all_bits |= accessed_type(user) != IR_BOOL;
-}
+        first[i].is_accessed = true;
+        first[i].needs_all_bits |= accessed_type(user) != IR_BOOL;
+    }
 }
 
 static const struct ir_description *describe(struct promoter *p, const struct ir_variable *slot,
@@ -115,8 +115,8 @@ static void cut_pieces(struct promoter *p, const struct ir_variable *slot, struc
         piece->bytes = size;
         piece->type = ir_type_bytes(bytes[at].type) == size ? bytes[at].type : ir_integer_type(size);
         if (piece->type == IR_BOOL && bytes[at].needs_all_bits)
-piece->type = IR_I8;
-piece->description = describe(p, slot, piece);
+            piece->type = IR_I8;
+        piece->description = describe(p, slot, piece);
         piece->current = ir_undefined(p->function->module, piece->type);
         ARENA_PUSH(&p->arena, &p->pieces, piece);
     }
