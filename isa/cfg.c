@@ -392,3 +392,17 @@ bool cfg_loop_contains(const struct cfg *cfg, uint32_t header, uint32_t block)
     uint32_t rank = cfg->blocks.items[block].rank;
     return first->rank <= rank && rank < first->loop_end_rank;
 }
+
+bool cfg_dominates(const struct cfg *cfg, uint32_t above, uint32_t block)
+{
+    while (block != above && block != NO_BLOCK)
+        block = cfg->blocks.items[block].dominator;
+    return block == above;
+}
+
+bool cfg_post_dominates(const struct cfg *cfg, uint32_t below, uint32_t block)
+{
+    while (block != below && block != cfg->exit)
+        block = cfg->blocks.items[block].post_dominator;
+    return block == below;
+}

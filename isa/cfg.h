@@ -28,4 +28,7 @@ struct cfg {
 };
 
 struct cfg *cfg_build(const struct function *function, struct arena *arena);
+/* A block dominates and post-dominates itself. */
+bool cfg_dominates(const struct cfg *cfg, uint32_t above, uint32_t block);
+bool cfg_post_dominates(const struct cfg *cfg, uint32_t below, uint32_t block);
 bool cfg_loop_contains(const struct cfg *cfg, uint32_t header, uint32_t block);

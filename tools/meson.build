@@ -1,6 +1,7 @@
 # The tools see the library through simt.h only.
 tool_support = static_library(
   'tool_support',
+  'common/checking.c',
   'common/files.c',
   'common/options.c',
   'common/prompt.c',

@@ -13,6 +13,18 @@ static bool configure(struct gpu_config *config, const struct simt_device_option
     return config_validate(config, diag);
 }
 
+static void keep_checks(struct simt_device *device, const struct simt_check_options *checks)
+{
+    COPY_OPTIONS(&device->checks, checks);
+    for (size_t i = 0; i < device->checks.accepted_count; i++) {
+        const struct simt_acceptance *given = &device->checks.accepted[i];
+        ARENA_PUSH(&device->arena, &device->accepted.list,
+                   (struct acceptance){arena_format(&device->arena, "%s", given->kind), given->line});
+    }
+    device->checks.accepted = NULL;
+    device->engine->memory.is_checked = device->checks.check;
+}
+
 struct simt_device *simt_device_create(const struct simt_device_options *options, struct simt_log *log)
 {
     struct simt_device_options given = {0};
@@ -27,6 +39,8 @@ struct simt_device *simt_device_create(const struct simt_device_options *options
         return NULL;
     struct simt_device *device = alloc_zeroed(1, sizeof *device);
     device->engine = engine;
+    if (given.checks)
+        keep_checks(device, given.checks);
     return device;
 }
 
@@ -115,7 +129,9 @@ uint64_t simt_allocate(struct simt_device *device, const struct simt_buffer_opti
     }
     allocation->element_bytes = given.element_bytes;
     allocation->element_type = given.element_type ? type_of_kind(given.element_type) : TYPE_NONE;
-    allocation->is_uninitialised = !given.zeroed;
+    /* The host writes managed memory unseen. */
+    if (device->engine->memory.is_checked && !given.zeroed && !given.managed)
+        unwritten_init(&allocation->unwritten, given.bytes);
     return allocation->address;
 }
 
@@ -171,6 +187,6 @@ void *simt_map(struct simt_device *device, struct simt_span span, enum simt_acce
         return NULL;
     }
     if (access == SIMT_WRITE)
-        allocation->is_uninitialised = false;
+        unwritten_mark(&allocation->unwritten, offset, span.bytes);
     return allocation->host + offset;
 }

@@ -1,5 +1,6 @@
 /* Images, and launches of their kernels. */
 #include "sim/api/objects.h"
+#include "sim/check/facts.h"
 #include "sim/load/timed/timed_form.h"
 
 struct simt_image *simt_image_create(struct simt_device *device, const struct simt_module *module,
@@ -20,10 +21,12 @@ void simt_image_free(struct simt_image *image)
 {
     if (!image)
         return;
-    for (size_t i = 0; i < image->module->code->functions.count; i++)
+    for (size_t i = 0; i < image->module->code->functions.count; i++) {
+        facts_free(image->loaded[i].facts);
         for (size_t form = 0; form < COUNT_OF(image->loaded[i].forms); form++)
             if (image->loaded[i].forms[form])
                 kernel_free(image->loaded[i].forms[form]);
+    }
     image_free(image->placed);
     free(image->loaded);
     free(image);
@@ -115,12 +118,28 @@ static void pack_arguments(struct launch_request *request, const struct simt_ker
     request->shared_argument_bytes = shared_bytes;
 }
 
+static bool run_and_compare(struct simt_image *image, const struct simt_kernel *kernel, struct kernel *loaded,
+                            const struct launch_request *request, struct launch_result *outcome,
+                            struct diag *diag)
+{
+    struct simt_device *device = image->device;
+    struct kernel *as_written =
+        device->checks.compared_schedules ? load_once(image, kernel, LOAD_AS_WRITTEN, diag) : NULL;
+    struct simt_snapshot *before = as_written ? simt_snapshot_create(device, NULL) : NULL;
+    bool has_run = engine_launch(device->engine, loaded, request, outcome, diag);
+    if (as_written)
+        schedules_compare(device, as_written, request, before, outcome, diag);
+    simt_snapshot_free(before);
+    return has_run;
+}
+
 static const struct simt_result *launch(struct simt_image *image, const struct simt_kernel *kernel,
                                         const struct simt_launch_options *options, struct diag *diag)
 {
-    enum load_form form = options->stepping     ? LOAD_FOR_STEPPING
-                          : options->as_written ? LOAD_AS_WRITTEN
-                                                : LOAD_AS_COMPILED;
+    struct simt_device *device = image->device;
+    enum load_form form = options->stepping                                     ? LOAD_FOR_STEPPING
+                          : options->as_written || device->checks.schedule_seed ? LOAD_AS_WRITTEN
+                                                                                : LOAD_AS_COMPILED;
     struct kernel *loaded = load_once(image, kernel, form, diag);
     if (!loaded || !check_request(kernel, options, diag))
         return NULL;
@@ -132,6 +151,8 @@ static const struct simt_result *launch(struct simt_image *image, const struct s
         .registers = options->registers,
         .max_registers = options->max_registers,
         .max_instructions = options->max_instructions,
+        .schedule_seed = device->checks.schedule_seed,
+        .accepted = &device->accepted,
         .on_progress = options->on_progress,
         .progress_context = options->context,
     };
@@ -143,12 +164,12 @@ static const struct simt_result *launch(struct simt_image *image, const struct s
     struct launch_result outcome = {0};
     struct watchers watchers = {0};
     struct result_entry *entry = NULL;
-    if (watchers_begin(&watchers, image, options, &request, diag) &&
+    if (watchers_begin(&watchers, image, loaded->program, options, &request, diag) &&
         (!options->stepping ||
          watchers_add_stepper(&watchers, image, loaded->program, options->stepping, &request, diag)) &&
-        engine_launch(image->device->engine, loaded, &request, &outcome, diag))
+        run_and_compare(image, kernel, loaded, &request, &outcome, diag))
         entry = result_record(image, kernel, &request, &outcome);
-    watchers_end(&watchers, entry ? &entry->record : NULL);
+    watchers_end(&watchers, device, entry);
     launch_result_free(&outcome);
     arena_free(&arena);
     return entry ? &entry->result : NULL;

@@ -5,6 +5,7 @@ library_sources += files(
   'module.c',
   'parameters.c',
   'result.c',
+  'schedules.c',
   'snapshot.c',
   'texture.c',
   'traces.c',

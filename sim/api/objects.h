@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/api/simt.h"
+#include "sim/check/footprint.h"
 #include "sim/engine/engine.h"
 #include "sim/report/record.h"
 
@@ -31,6 +32,8 @@ struct simt_device {
     struct device *engine;
     struct arena arena;
     LIST(struct simt_setting) settings; /* described on first use */
+    struct simt_check_options checks;   /* without its list, which is kept as: */
+    struct acceptances accepted;
     struct arena result_arena;
     LIST(const struct launch_record *) records;
 };
@@ -41,6 +44,7 @@ enum load_form { LOAD_AS_COMPILED, LOAD_AS_WRITTEN, LOAD_FOR_STEPPING, LOAD_FORM
 struct loaded_kernel {
     struct kernel *forms[LOAD_FORM_COUNT];
     struct simt_resources resources;
+    struct program_facts *facts; /* for the checkers; the same for all forms */
 };
 
 struct simt_image {
@@ -65,18 +69,29 @@ struct watchers {
     LIST(struct observer) observers;
     struct recorder *recorder;
     struct stepper *stepper;
+    struct checker *checker;
+    struct footprint_spans footprint;
 };
 
 /* Adds the observers to the request. Call watchers_end even if it fails. */
-bool watchers_begin(struct watchers *watchers, const struct simt_image *image,
+bool watchers_begin(struct watchers *watchers, const struct simt_image *image, const struct program *program,
                     const struct simt_launch_options *options, struct launch_request *request,
                     struct diag *diag);
 /* Lets the user steer the request. */
 bool watchers_add_stepper(struct watchers *watchers, const struct simt_image *image,
                           const struct program *program, const struct simt_stepping_options *stepping,
                           struct launch_request *request, struct diag *diag);
-/* Hands what they saw to the record, which is NULL if the launch did not start. */
-void watchers_end(struct watchers *watchers, struct launch_record *record);
+/* Hands what they saw to the result, which is NULL if the launch did not start. */
+void watchers_end(struct watchers *watchers, struct simt_device *device, struct result_entry *entry);
+
+/* schedules.c: adds to the outcome whether shuffled orders of the launch that has just run give the same
+ * results. `before` is NULL if there was no room for it. */
+void schedules_compare(struct simt_device *device, struct kernel *as_written,
+                       const struct launch_request *request, const struct simt_snapshot *before,
+                       struct launch_result *outcome, struct diag *diag);
+
+/* snapshot.c: the copy of the buffer that starts at this address; there must be one. */
+const void *snapshot_contents(const struct simt_snapshot *snapshot, uint64_t address);
 
 /* result.c: adds a finished launch to its device's results. */
 struct result_entry *result_record(struct simt_image *image, const struct simt_kernel *kernel,

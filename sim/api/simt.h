@@ -118,13 +118,30 @@ char *simt_kernel_signature(const struct simt_kernel *kernel);
 
 struct simt_device;
 
+/* A finding that is known. This structure never grows. */
+struct simt_acceptance {
+    const char *kind; /* "race", "uninitialized" or "barrier-divergence" */
+    uint32_t line;
+};
+
+/* How all launches of a device are checked (docs/checkers.md). */
+struct simt_check_options {
+    size_t size;
+    bool check; /* find races, uninitialised reads and wrong warp masks */
+    const struct simt_acceptance *accepted;
+    size_t accepted_count;
+    uint64_t schedule_seed;      /* not 0: execute as written, with blocks and warps in a shuffled order */
+    uint32_t compared_schedules; /* run each launch in so many more orders, and compare the results */
+};
+
 struct simt_device_options {
     size_t size;
     const char *gpu;             /* a preset or the path of a configuration file; by default "h100" */
     const char *const *settings; /* KEY=VALUE, applied in order */
     size_t setting_count;
-    unsigned host_threads;    /* by default one for each core; no result depends on it */
-    const char *vector_build; /* one of simt_vector_build(); by default the best */
+    unsigned host_threads;                   /* by default one for each core; no result depends on it */
+    const char *vector_build;                /* one of simt_vector_build(); by default the best */
+    const struct simt_check_options *checks; /* NULL for none */
 };
 
 /* Returns NULL if an option is wrong. */
@@ -179,7 +196,8 @@ uint64_t simt_free_bytes(const struct simt_device *device);
 enum simt_access { SIMT_READ, SIMT_WRITE };
 
 /* The host storage of some device memory, which is how data gets in and out. It stays valid until the buffer
- * is released. Returns NULL unless the span lies within one buffer or variable. */
+ * is released. SIMT_WRITE makes the span count as initialised. Returns NULL unless the span lies within one
+ * buffer or variable. */
 void *simt_map(struct simt_device *device, struct simt_span span, enum simt_access access,
                struct simt_log *log);
 
@@ -307,6 +325,7 @@ struct simt_launch_options {
     void *context;
     const struct simt_recording_options *recording; /* NULL: nothing is recorded, and there is no advice */
     const struct simt_stepping_options *stepping;   /* if not NULL, the launch is functional and as written */
+    bool footprint;                                 /* list in the result what the kernel read and wrote */
 };
 
 struct simt_finding {
@@ -323,6 +342,10 @@ struct simt_result {
     size_t output_length;
     size_t finding_count; /* 0 if the kernel ran to its end and did nothing wrong */
     const struct simt_finding *const *findings;
+    /* With `footprint`: the bytes of device memory that it read and wrote, by address. Atomics count as
+     * writes, and textures and surfaces are left out. */
+    const struct simt_span *reads, *writes;
+    size_t read_count, write_count;
 };
 
 /* Runs a kernel of the image's module to its end. Returns NULL if it cannot start; one that faults has a

@@ -3,7 +3,7 @@
 
 struct saved_allocation {
     struct simt_span span;
-    bool is_uninitialised;
+    struct unwritten unwritten;
     void *contents;
 };
 
@@ -26,7 +26,8 @@ struct simt_snapshot *simt_snapshot_create(struct simt_device *device, struct si
         }
         memcpy(contents, allocation->host, allocation->bytes);
         struct simt_span span = {allocation->address, allocation->bytes};
-        LIST_PUSH(&snapshot->saved, (struct saved_allocation){span, allocation->is_uninitialised, contents});
+        LIST_PUSH(&snapshot->saved, (struct saved_allocation){span, .contents = contents});
+        unwritten_copy(&LIST_LAST(&snapshot->saved).unwritten, &allocation->unwritten, allocation->bytes);
     }
     return snapshot;
 }
@@ -39,16 +40,26 @@ void simt_snapshot_restore(const struct simt_snapshot *snapshot)
             allocation->bytes != saved->span.bytes)
             continue;
         memcpy(allocation->host, saved->contents, allocation->bytes);
-        allocation->is_uninitialised = saved->is_uninitialised;
+        unwritten_copy(&allocation->unwritten, &saved->unwritten, allocation->bytes);
     }
+}
+
+const void *snapshot_contents(const struct simt_snapshot *snapshot, uint64_t address)
+{
+    const struct saved_allocation *saved = snapshot->saved.items;
+    while (saved->span.address != address)
+        saved++;
+    return saved->contents;
 }
 
 void simt_snapshot_free(struct simt_snapshot *snapshot)
 {
     if (!snapshot)
         return;
-    LIST_FOR_EACH (saved, &snapshot->saved)
+    LIST_FOR_EACH (saved, &snapshot->saved) {
         free(saved->contents);
+        unwritten_free(&saved->unwritten);
+    }
     LIST_FREE(&snapshot->saved);
     free(snapshot);
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "sim/api/objects.h"
+#include "sim/check/checker.h"
 #include "sim/step/stepper.h"
 #include "sim/trace/recorder.h"
 
@@ -43,12 +44,26 @@ static bool add_recorder(struct watchers *watchers, const struct simt_image *ima
     return true;
 }
 
-bool watchers_begin(struct watchers *watchers, const struct simt_image *image,
+static void add_checker(struct watchers *watchers, const struct simt_image *image,
+                        const struct program *program)
+{
+    struct program_facts **facts = &image->loaded[program->kernel->index].facts;
+    if (!*facts)
+        *facts = facts_create(program);
+    watchers->checker = checker_create(*facts);
+    LIST_PUSH(&watchers->observers, checker_observer(watchers->checker));
+}
+
+bool watchers_begin(struct watchers *watchers, const struct simt_image *image, const struct program *program,
                     const struct simt_launch_options *options, struct launch_request *request,
                     struct diag *diag)
 {
     if (options->recording && !add_recorder(watchers, image, options, diag))
         return false;
+    if (image->device->checks.check)
+        add_checker(watchers, image, program);
+    if (options->footprint)
+        LIST_PUSH(&watchers->observers, footprint_observer(&watchers->footprint));
     request->observers = watchers->observers.items;
     request->observer_count = watchers->observers.count;
     return true;
@@ -82,10 +97,25 @@ static void keep_recording(struct recorder *recorder, struct launch_record *reco
     record->recording = recorder_finish(recorder, &outcome);
 }
 
-void watchers_end(struct watchers *watchers, struct launch_record *record)
+static const struct simt_span *keep_spans(const struct byte_spans *spans, size_t *count, struct arena *arena)
+{
+    struct simt_span *kept = ARENA_ARRAY(arena, struct simt_span, spans->list.count);
+    LIST_FOR_EACH (span, &spans->list)
+        kept[(*count)++] = (struct simt_span){span->address, span->bytes};
+    return kept;
+}
+
+void watchers_end(struct watchers *watchers, struct simt_device *device, struct result_entry *entry)
 {
     if (watchers->recorder)
-        keep_recording(watchers->recorder, record);
+        keep_recording(watchers->recorder, entry ? &entry->record : NULL);
+    if (entry) {
+        struct simt_result *result = &entry->result;
+        result->reads = keep_spans(&watchers->footprint.reads, &result->read_count, &device->result_arena);
+        result->writes = keep_spans(&watchers->footprint.writes, &result->write_count, &device->result_arena);
+    }
+    footprint_spans_free(&watchers->footprint);
+    checker_free(watchers->checker);
     stepper_free(watchers->stepper);
     LIST_FREE(&watchers->observers);
 }

@@ -15,6 +15,19 @@ struct findings {
     LIST(struct finding) list;
 };
 
+/* A finding that the user knows of. */
+struct acceptance {
+    const char *kind;
+    uint32_t line;
+};
+
+struct acceptances {
+    LIST(struct acceptance) list;
+};
+
+/* `accepted` may be NULL. */
+bool is_finding_accepted(const struct acceptances *accepted, const char *kind, uint32_t line);
+
 void findings_free(struct findings *findings);
 /* Takes the message over. */
 void findings_add(struct findings *findings, struct finding finding);

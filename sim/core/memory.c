@@ -53,6 +53,7 @@ static void drop_storage(struct allocation *allocation)
     else
         free(allocation->host);
     allocation->host = NULL;
+    unwritten_free(&allocation->unwritten);
 }
 
 static void forget(struct allocation *allocation)

@@ -4,6 +4,7 @@
 
 #include "isa/list.h"
 #include "sim/core/texture.h"
+#include "sim/core/unwritten.h"
 
 /* The visible address map. Shared, local and parameter addresses fit 32 bits; in a 64-bit module their
  * generic form adds GENERIC_WINDOW. */
@@ -31,10 +32,10 @@ struct allocation {
     uint64_t address, bytes, physical; /* all three addresses are aligned to 256 bytes */
     uint8_t *host;                     /* zeroed at first, and padded to a whole number of lines */
     enum allocation_kind kind;
-    char *name;             /* for messages; never NULL */
-    uint32_t element_bytes; /* for messages; 0 if unknown */
-    uint8_t element_type;   /* enum ptx_type, for stepping; TYPE_NONE if unknown */
-    bool is_uninitialised;  /* the host has written nothing */
+    char *name;                 /* for messages; never NULL */
+    uint32_t element_bytes;     /* for messages; 0 if unknown */
+    uint8_t element_type;       /* enum ptx_type, for stepping; TYPE_NONE if unknown */
+    struct unwritten unwritten; /* kept up only where memory.is_checked */
 };
 
 struct device_memory {
@@ -44,7 +45,8 @@ struct device_memory {
     uint64_t capacity_bytes, used_bytes, heap_bytes;
     uint64_t free_count;
     uint64_t next_global, next_narrow, next_constant, next_physical;
-    bool is_narrow; /* a module has 32-bit addresses, so later allocations lie below 4 GB */
+    bool is_checked; /* every launch is, so it is known which bytes have been written */
+    bool is_narrow;  /* a module has 32-bit addresses, so later allocations lie below 4 GB */
 };
 
 void memory_init(struct device_memory *memory, uint64_t capacity_bytes);

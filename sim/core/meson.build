@@ -9,6 +9,7 @@ library_sources += files(
   'real.c',
   'settings.c',
   'texture.c',
+  'unwritten.c',
 )
 
 library_sources += custom_target(

@@ -105,6 +105,7 @@ static void run_on_sms(struct simulation *simulation, const struct timed_form *f
     else
         run_functionally(simulation);
     observers_end_launch(simulation);
+    simulation->result->has_ended = simulation->blocks_done == launch->block_count;
 
     for (uint32_t i = 0; i < count; i++) {
         for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
@@ -177,6 +178,8 @@ bool engine_launch(struct device *device, struct kernel *kernel, const struct la
         .grid = {request->grid[0], request->grid[1], request->grid[2]},
         .block = {request->block[0], request->block[1], request->block[2]},
         .is_timed = !request->functional,
+        .schedule_seed = request->schedule_seed,
+        .accepted = request->accepted,
         .divergence = divergence_policy_of(&device->config),
         .start_cycle = device->elapsed_cycles,
         .dynamic_shared_bytes = request->dynamic_shared_bytes,

@@ -45,8 +45,10 @@ struct launch_request {
      * __local argument), whatever `parameters` holds. */
     const uint32_t *shared_argument_bytes;
     bool functional, warm_caches, cooperative;
-    uint32_t registers, max_registers; /* for each thread, set or capped by the user; 0 if not */
-    uint64_t max_instructions;         /* 0 for no limit */
+    uint32_t registers, max_registers;  /* for each thread, set or capped by the user; 0 if not */
+    uint64_t schedule_seed;             /* not 0: blocks and warps run in a shuffled order */
+    const struct acceptances *accepted; /* may be NULL */
+    uint64_t max_instructions;          /* 0 for no limit */
     /* Optional. Called between epochs on the caller's thread; returning false stops the launch with an
      * `interrupted` finding that says where each warp is. */
     bool (*on_progress)(void *context, uint64_t blocks_done, uint64_t block_count);
@@ -61,6 +63,7 @@ struct launch_result {
     uint64_t counters[COUNTER_COUNT];
     struct occupancy occupancy;
     uint32_t registers, spilled_bytes, shared_bytes;
+    bool has_ended;           /* every block ran to its end */
     struct findings findings; /* notes too */
     struct text output;       /* from printf */
 };

@@ -5,12 +5,7 @@
 #include "sim/exec/emit.h"
 #include "sim/exec/fault.h"
 #include "sim/exec/lanes.h"
-
-/* bar{.sync,.arrive} id{, threads};  bar.red d, id{, threads}, p */
-static bool has_thread_count(const struct op *op)
-{
-    return op->source_count == (op->instruction->mode == MODE_RED ? 3 : 2);
-}
+#include "sim/exec/skipped_barrier.h"
 
 static uint32_t first_lane_source(const struct warp *warp, const struct path *path, unsigned index)
 {
@@ -64,6 +59,8 @@ static void release_if_complete(struct warp *cause, struct barrier *barrier)
     struct block *block = cause->block;
     uint32_t expected = barrier->expected_warps ? barrier->expected_warps : block->live_warps;
     if (!barrier->arrived_warps || barrier->arrived_warps < expected)
+        return;
+    if (!barrier->expected_warps && barrier->waiting && !skips_complete_barrier(block, barrier->waiting))
         return;
     if (sm_watches(cause->sm, EVENT_BARRIER_RELEASE))
         emit_barrier(cause, EVENT_BARRIER_RELEASE, 0, barrier->waiting,
@@ -166,13 +163,15 @@ static void arrive(struct warp *warp)
         return;
     const struct op *op = path_op(warp, path);
     uint32_t id = first_lane_source(warp, path, 0),
-             threads = has_thread_count(op) ? first_lane_source(warp, path, 1) : 0;
+             threads = barrier_has_thread_count(op) ? first_lane_source(warp, path, 1) : 0;
     if (!check_operands(warp, path, id, threads))
         return;
 
     struct barrier *barrier = &warp->block->barriers[id];
     barrier->expected_warps = (uint8_t)(threads / WARP_SIZE);
     barrier->arrived_warps++;
+    if (!threads)
+        skips_arrive(warp, path);
     warp->sm->counters[COUNTER_BARRIERS]++;
     if (sm_watches(warp->sm, EVENT_BARRIER_ARRIVE))
         emit_barrier(warp, EVENT_BARRIER_ARRIVE, path_run(warp, path)->first_op, warp->live, id);
@@ -218,7 +217,7 @@ void barrier_describe_waits(struct text *text, const struct block *block, const 
 static void fault_if_all_wait(struct warp *cause)
 {
     struct block *block = cause->block;
-    if (!block->live_warps || block->waiting_warps < block->live_warps)
+    if (!block->live_warps || block->waiting_warps < block->live_warps || cause->sm->fault.message)
         return;
     struct warp *warp = block->warps;
     while (warp->state != WARP_AT_BARRIER)

@@ -3,6 +3,7 @@
 #include "sim/exec/atomics.h"
 #include "sim/exec/builtins.h"
 #include "sim/exec/collective.h"
+#include "sim/exec/emit.h"
 #include "sim/exec/fault.h"
 #include "sim/exec/handlers/arithmetic.h"
 #include "sim/exec/handlers/memory.h"
@@ -40,9 +41,12 @@ static void change_nothing(UNUSED struct warp *warp, UNUSED const struct op *op,
 }
 
 /* The commit makes the SM's stores visible to all. Within the SM they already are. */
-static void fence_device(struct warp *warp, UNUSED const struct op *op, UNUSED uint32_t mask)
+static void fence(struct warp *warp, const struct op *op, uint32_t mask)
 {
-    if (warp->sm->log.entries.count)
+    if (sm_watches(warp->sm, EVENT_FENCE))
+        emit_event(warp, EVENT_FENCE, sizeof(struct event),
+                   (uint32_t)(op - warp->sm->launch->program->ops.items), mask);
+    if (op->instruction->scope != SCOPE_CTA && warp->sm->log.entries.count)
         warp_await_commit(warp);
 }
 
@@ -59,7 +63,7 @@ static op_handler *control_handler(const struct op *op)
     case OP_ISSPACEP:
         return test_address_space;
     case OP_MEMBAR:
-        return op->instruction->scope == SCOPE_CTA ? change_nothing : fence_device;
+        return fence;
     case OP_CALL:
         return op->call->builtin ? call_builtin : change_nothing;
     case OP_TRAP:
@@ -74,7 +78,6 @@ static op_handler *control_handler(const struct op *op)
     case OP_NANOSLEEP:
     case OP_PMEVENT:
     case OP_BAR:
-    case OP_BAR_WARP_SYNC:
     case OP_BRA:
     case OP_BRX_IDX:
     case OP_RET:

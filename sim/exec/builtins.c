@@ -61,7 +61,8 @@ static uint64_t heap_allocate(const struct launch *launch, uint64_t bytes)
         bytes <= available ? memory_allocate(launch->memory, bytes, ALLOCATION_HEAP, "malloc's block") : NULL;
     if (!allocation)
         return 0;
-    allocation->is_uninitialised = true;
+    if (launch->memory->is_checked)
+        unwritten_init(&allocation->unwritten, bytes);
     return allocation->address;
 }
 

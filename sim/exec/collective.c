@@ -102,17 +102,24 @@ static void compute(const struct instruction *instruction, struct exchange *exch
     }
 }
 
+/* NULL for the old shuffles and votes, which have none. */
+static const uint32_t *member_masks(const struct warp *warp, const struct op *op)
+{
+    enum opcode opcode = op->instruction->opcode;
+    bool is_old = (opcode == OP_VOTE || opcode == OP_SHFL) && !(op->instruction->flags & FLAG_SYNC);
+    return is_old ? NULL : source_lanes(warp, op, op->source_count - 1U);
+}
+
 static void bring_operands(const struct warp *warp, const struct op *op, uint32_t mask,
                            struct exchange *exchange)
 {
     enum opcode opcode = op->instruction->opcode;
-    bool has_members = opcode != OP_VOTE || (op->instruction->flags & FLAG_SYNC);
+    const uint32_t *members = member_masks(warp, op);
     exchange->present |= mask;
     if (opcode == OP_VOTE)
         exchange->votes |= source_predicate(warp, op, 0) & mask;
     FOR_ACTIVE_LANES (lane, mask) {
-        exchange->members[lane] =
-            has_members ? (uint32_t)source_value(warp, op, op->source_count - 1U, lane) : ALL_LANES;
+        exchange->members[lane] = members ? members[lane] : ALL_LANES;
         if (opcode != OP_VOTE)
             exchange->values[lane] = source_value(warp, op, 0, lane);
         if (opcode == OP_SHFL) {
@@ -133,8 +140,44 @@ static void take_results(struct warp *warp, const struct op *op, uint32_t mask,
     }
 }
 
+static void emit_meeting(const struct warp *warp, const struct op *op, const struct exchange *exchange)
+{
+    const struct instruction *instruction = op->instruction;
+    struct meeting_event *event =
+        emit_event(warp, EVENT_MEETING, sizeof *event, (uint32_t)(op - warp->sm->launch->program->ops.items),
+                   exchange->present);
+    event->live = warp->live;
+    memcpy(event->members, exchange->members, sizeof event->members);
+    FOR_EACH_LANE (lane) {
+        bool is_valid;
+        event->sources[lane] =
+            (uint8_t)(instruction->opcode == OP_SHFL
+                          ? shuffle_source(instruction->mode, lane, exchange->selectors[lane],
+                                           exchange->clamps[lane], &is_valid)
+                          : lane);
+    }
+}
+
+/* All that bar.warp.sync has left to do once its lanes have met. */
+static void announce(struct warp *warp, const struct op *op, uint32_t mask)
+{
+    if (!sm_watches(warp->sm, EVENT_MEETING))
+        return;
+    const uint32_t *members = member_masks(warp, op);
+    uint32_t in_all = mask;
+    if (members)
+        FOR_EACH_LANE (lane)
+            in_all &= members[lane];
+    if (in_all == ALL_LANES && op->instruction->opcode != OP_BAR_WARP_SYNC)
+        return;
+    struct exchange exchange = {0};
+    bring_operands(warp, op, mask, &exchange);
+    emit_meeting(warp, op, &exchange);
+}
+
 static void execute_collective(struct warp *warp, const struct op *op, uint32_t mask)
 {
+    announce(warp, op, mask);
     struct exchange exchange = {0};
     bring_operands(warp, op, mask, &exchange);
     compute(op->instruction, &exchange);
@@ -161,6 +204,7 @@ ALWAYS_INLINE void shuffle(struct warp *warp, const struct op *op, uint32_t mask
 
 static void execute_shuffle(struct warp *warp, const struct op *op, uint32_t mask)
 {
+    announce(warp, op, mask);
     switch (op->instruction->mode) {
     case MODE_UP:
         shuffle(warp, op, mask, MODE_UP);
@@ -192,6 +236,8 @@ op_handler *collective_handler(const struct op *op)
     case OP_REDUX:
     case OP_ELECT:
         return execute_collective;
+    case OP_BAR_WARP_SYNC:
+        return announce;
     case OP_ACTIVEMASK:
         return read_active_mask;
     default:
@@ -221,6 +267,8 @@ void collective_execute_jointly(struct warp *warp, const struct path *paths, uns
         warp_enter_path(warp, paths[i]);
         bring_operands(warp, path_op(warp, &paths[i]), paths[i].mask, &exchange);
     }
+    if (sm_watches(warp->sm, EVENT_MEETING))
+        emit_meeting(warp, path_op(warp, &paths[0]), &exchange);
     compute(path_op(warp, &paths[0])->instruction, &exchange);
     for (unsigned i = 0; i < count; i++) {
         warp_enter_path(warp, paths[i]);

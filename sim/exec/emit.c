@@ -84,6 +84,8 @@ void emit_resolved_access(const struct warp *warp, const struct access *access, 
             if (target->allocation == first->allocation && target->placement == first->placement &&
                 delta == (int32_t)delta && level_of(warp, access, lane) == figures.level) {
                 figures.deltas[lane] = (int32_t)delta;
+                figures.lowest = MIN(figures.lowest, (int32_t)delta);
+                figures.highest = MAX(figures.highest, (int32_t)delta);
                 lanes |= lane_bits[lane];
             }
         }

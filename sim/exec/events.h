@@ -17,6 +17,8 @@ enum event_kind {
     EVENT_BARRIER_ARRIVE,  /* struct barrier_event: `where` is the op, and `mask` has the warp's live lanes */
     EVENT_BARRIER_RELEASE, /* struct barrier_event: `mask` has the warps that waited, by index_in_block */
     EVENT_ISSUE,           /* struct issue_event: `where` is the op, and `cycle` is exact */
+    EVENT_MEETING,         /* struct meeting_event: lanes execute the warp operation `where` together */
+    EVENT_FENCE,           /* struct event: `where` is the op */
     EVENT_STORED_DATA,     /* never sent: watching it adds `data` to the events of stores */
 };
 
@@ -43,6 +45,14 @@ struct barrier_event {
     uint32_t id;
 };
 
+/* An exchange of values among all 32 lanes, each of which names them all, is left out. */
+struct meeting_event {
+    struct event event;
+    uint32_t live;
+    uint32_t members[WARP_SIZE]; /* each lane's mask */
+    uint8_t sources[WARP_SIZE];  /* the lane that it reads: its own, except in a shuffle */
+};
+
 /* The lanes of one access that fall in one buffer or variable. If an access has several such events, the
  * first of each space carries the figures. */
 struct access_event {
@@ -51,6 +61,7 @@ struct access_event {
     const struct placement *placement;   /* in shared and local memory */
     int64_t first;                       /* the first active lane's offset in it */
     int32_t deltas[WARP_SIZE];           /* each lane's distance from that; 0 for inactive lanes */
+    int32_t lowest, highest;             /* of those */
     uint8_t kind;                        /* enum access_kind */
     uint8_t space;                       /* global, constant, shared or local */
     uint8_t lane_bytes;

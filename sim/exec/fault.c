@@ -42,8 +42,7 @@ void describe_set(struct text *text, const char *noun, uint32_t members)
     }
 }
 
-static const struct op *calling_op(const struct warp *warp, const struct op *op, unsigned lane,
-                                   uint32_t *level)
+const struct op *calling_op(const struct warp *warp, const struct op *op, unsigned lane, uint32_t *level)
 {
     if (op->routine->function->is_kernel)
         return NULL;

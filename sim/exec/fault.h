@@ -12,6 +12,8 @@ void fault_out_of_bounds(struct warp *warp, const struct access *access, unsigne
 void fault_misaligned(struct warp *warp, const struct access *access, unsigned lane);
 op_handler execute_trap;
 
+/* The call that led a lane into the op's function, or NULL in the kernel. `level` becomes the caller's. */
+const struct op *calling_op(const struct warp *warp, const struct op *op, unsigned lane, uint32_t *level);
 /* The line to blame for an op of a path: inside a library's function, that of the call. */
 struct source_place path_place(const struct warp *warp, const struct path *path, const struct op *op);
 /* `thread 5 of block (3,1)`: only the dimensions that the launch uses. */

@@ -1,6 +1,7 @@
 /* What all SMs know of a launch. It is read-only while they run. */
 #pragma once
 
+#include "sim/core/finding.h"
 #include "sim/load/occupancy.h"
 #include "sim/load/program.h"
 
@@ -13,6 +14,8 @@ struct launch {
     uint32_t warps_per_block;
     struct occupancy occupancy;
     bool is_timed;
+    uint64_t schedule_seed;             /* not 0: blocks and warps run in a shuffled order */
+    const struct acceptances *accepted; /* may be NULL */
 
     const struct divergence_policy *divergence;
     uint64_t number;      /* among the device's launches, from 1 */

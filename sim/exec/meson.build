@@ -17,6 +17,7 @@ library_sources += files(
   'launch.c',
   'pattern.c',
   'progress.c',
+  'skipped_barrier.c',
   'sm.c',
   'store_log.c',
   'warp.c',

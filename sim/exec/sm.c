@@ -2,6 +2,7 @@
 
 #include "sim/exec/emit.h"
 #include "sim/exec/lanes.h"
+#include "sim/exec/schedule.h"
 
 enum { CACHE_LINE_BYTES = 64 };
 
@@ -57,6 +58,7 @@ void sm_destroy(struct sm *sm)
         for (uint32_t i = 0; i < sm->launch->warps_per_block; i++) {
             struct warp *warp = &sm->blocks[index].warps[i];
             LIST_FREE(&warp->parked);
+            LIST_FREE(&warp->skips.joins);
             LIST_FREE(&warp->trail.runs);
             LIST_FREE(&warp->trail.accesses);
             LIST_FREE(&warp->trail.lines);
@@ -97,11 +99,13 @@ static void start_warp(struct sm *sm, struct block *block, uint32_t index)
     warp->index_in_block = index;
     warp->index_in_sm = (uint32_t)(warp - sm->warps);
     warp->watch = (struct loop_watch){0};
+    warp->skips.joins.count = warp->skips.absent = warp->skips.late = 0;
 }
 
-struct block *sm_start_block(struct sm *sm, uint64_t number)
+struct block *sm_start_block(struct sm *sm, uint64_t position)
 {
     const struct launch *launch = sm->launch;
+    uint64_t number = schedule_block(launch, position);
     uint32_t index = 0;
     while (sm->blocks[index].is_resident)
         index++;

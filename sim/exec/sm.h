@@ -74,8 +74,9 @@ void sm_destroy(struct sm *sm);
 /* After the commit: empties the log, and makes the warps that awaited it ready. */
 void sm_begin_epoch(struct sm *sm, struct pattern_cache *patterns);
 
-/* Makes a block resident, with all its warps ready. There must be room for it. */
-struct block *sm_start_block(struct sm *sm, uint64_t number);
+/* Makes the block that has this position in the launch's order resident, with all its warps ready. There must
+ * be room for it. */
+struct block *sm_start_block(struct sm *sm, uint64_t position);
 /* Frees the place of a block that has no live warps. */
 void sm_retire_block(struct sm *sm, struct block *block);
 

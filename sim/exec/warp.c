@@ -10,6 +10,7 @@
 #include "sim/exec/local_memory.h"
 #include "sim/exec/progress.h"
 #include "sim/exec/record.h"
+#include "sim/exec/skipped_barrier.h"
 #include "sim/exec/tally.h"
 
 static void prepare_sources(struct warp *warp, const struct op *op)
@@ -201,6 +202,8 @@ ALWAYS_INLINE void execute_run(struct warp *warp, const struct program *program,
     const struct op *first = program->ops.items + run->first_op, *control = first + run->body_count;
     if (UNLIKELY(warp->sm->watched) && !warp->resume_op)
         emit_run_start(warp);
+    if (UNLIKELY(run->flags & (RUN_JOINS_BARRIER | RUN_WORKS_AFTER_JOIN)) && !skips_start_run(warp, run))
+        return;
     if (!execute_ops(warp, first, control))
         return;
     record_run(warp, run);

@@ -45,6 +45,20 @@ struct loop_watch {
     const struct op *stuck_at; /* not NULL once that holds for all lanes that can run */
 };
 
+/* A RUN_JOINS_BARRIER run that lanes have come to since the block last met. */
+struct passed_join {
+    uint32_t run, lanes;
+    uint32_t working;       /* have done visible work since */
+    const struct run *work; /* where */
+};
+
+/* What skipped_barrier.c remembers of a warp. */
+struct barrier_skips {
+    LIST(struct passed_join) joins;
+    const struct op *missed; /* on a reconvergence stack: a barrier that the warp passed without some lanes */
+    uint32_t absent, late;   /* those lanes, and the ones among them that have come to a join of it */
+};
+
 struct warp {
     char *storage[STORAGE_COUNT];
     struct sm *sm;
@@ -63,6 +77,7 @@ struct warp {
     uint32_t window_count;
     char *windows; /* registers and local memory of each level of recursion */
     struct loop_watch watch;
+    struct barrier_skips skips;
 };
 
 /* Executes runs while the warp is ready, up to the next RUN_AT_ISSUE run or about `instructions`

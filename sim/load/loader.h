@@ -57,3 +57,6 @@ void build_runs(struct loader *loader);
 
 /* rejoin.c: marks where divergent lanes come together. */
 void mark_rejoin_points(struct loader *loader, const struct routine *routine);
+
+/* barrier_joins.c: marks where a thread that skipped a barrier would go on. */
+void mark_barrier_joins(struct loader *loader);

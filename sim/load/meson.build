@@ -1,4 +1,5 @@
 library_sources += files(
+  'barrier_joins.c',
   'call_graph.c',
   'constants.c',
   'image.c',

@@ -22,6 +22,7 @@ struct program *program_load(const struct image *image, const struct function *k
         build_runs(&loader);
         LIST_FOR_EACH (routine, &program->routines)
             mark_rejoin_points(&loader, *routine);
+        mark_barrier_joins(&loader);
     }
     arena_free(&loader.scratch);
     if (is_loaded)

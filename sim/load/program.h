@@ -73,6 +73,14 @@ struct op {
     const struct call_site *call;
 };
 
+/* Every active lane waits at a barrier, or accesses memory that other threads can reach. */
+static inline bool op_is_visible_work(const struct op *op)
+{
+    bool accesses = (op->flags & OP_ACCESSES) && op->instruction->space != SPACE_LOCAL &&
+                    op->instruction->space != SPACE_CONST;
+    return !(op->flags & OP_GUARDED) && (accesses || op->instruction->opcode == OP_BAR);
+}
+
 enum run_flag {
     /* One op that communicates or waits: barrier, fence, atomic, volatile or ordered access, cp.async wait,
      * nanosleep, clock read, built-in call. Execution never goes ahead past it. */
@@ -81,6 +89,8 @@ enum run_flag {
     RUN_AWAITS_ATOMICS = 1 << 2, /* needs the results of the warp's global atomics */
     RUN_REJOINS = 1 << 3,        /* divergent lanes can come together at its start */
     RUN_BARRIER = 1 << 4,
+    RUN_JOINS_BARRIER = 1 << 5,    /* follows a barrier, but can be reached without it */
+    RUN_WORKS_AFTER_JOIN = 1 << 6, /* has visible work, and may follow such a run */
 };
 
 enum run_end { END_NEXT, END_BRANCH, END_INDEXED_BRANCH, END_CALL, END_RETURN, END_EXIT };

@@ -1,6 +1,7 @@
 /* An SM's epoch: answers come in, blocks start, operations issue, requests go out. */
 #include "sim/timing/pipeline.h"
 
+#include "sim/exec/schedule.h"
 #include "sim/timing/issue.h"
 #include "sim/timing/l2.h"
 
@@ -40,6 +41,17 @@ void pipeline_destroy(struct pipeline *pipeline)
     load_store_destroy(&pipeline->memory);
 }
 
+/* A shuffled schedule holds each warp back at its start, for up to a few round trips to memory. */
+static uint32_t start_delay(const struct warp *warp)
+{
+    enum { DELAY_BITS = 11 };
+    uint64_t seed = warp->sm->launch->schedule_seed;
+    if (!seed)
+        return 0;
+    uint64_t state = split_mix(seed) + warp->block->number * WARP_SIZE + warp->index_in_block;
+    return schedule_draw_length(&state, DELAY_BITS);
+}
+
 static void add_warp(struct pipeline *pipeline, struct warp *warp, uint64_t cycle)
 {
     const struct gpu_config *config = pipeline->config;
@@ -47,7 +59,7 @@ static void add_warp(struct pipeline *pipeline, struct warp *warp, uint64_t cycl
     uint64_t tick = book(&pipeline->start_free_tick, cycle * TICKS_PER_CYCLE, config->warp_start_cycles);
     struct timed_warp *timed = &pipeline->warps[index];
     memset(timed, 0, offsetof(struct timed_warp, feed));
-    timed->earliest = moment_at(tick / TICKS_PER_CYCLE, STALL_IDLE);
+    timed->earliest = moment_at(tick / TICKS_PER_CYCLE + start_delay(warp), STALL_IDLE);
     timed->scoreboard = memset(&pipeline->scoreboards[(size_t)index * entries], 0, entries * sizeof(moment));
     timed->scheduler = &pipeline->schedulers[index % config->schedulers];
     timed->rank = (uint8_t)pipeline->rank_count;

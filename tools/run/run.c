@@ -10,6 +10,7 @@
 
 struct simt_device *run_create_device(const struct settings *settings)
 {
+    struct simt_check_options checks = checking_options(&settings->checking);
     struct simt_device_options options = {
         .size = sizeof options,
         .gpu = settings->gpu,
@@ -17,6 +18,7 @@ struct simt_device *run_create_device(const struct settings *settings)
         .setting_count = settings->gpu_settings.count,
         .host_threads = (unsigned)settings->threads,
         .vector_build = settings->vector_build,
+        .checks = &checks,
     };
     struct simt_device *device = simt_device_create(&options, tool_log());
     show_log(device);

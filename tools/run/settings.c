@@ -128,6 +128,9 @@ static const struct option option_table[] = {
     {"--step", NULL, "Stop at a debugger's prompt; implies --functional and -O0", option_flag, FIELD(step)},
     TRACING_OPTIONS(struct settings),
 
+    {.help = "The checkers"},
+    CHECKING_OPTIONS(struct settings),
+
     {.help = "The simulator"},
     {"--max-instructions", "N", "Stop after about N warp instructions",
      option_number, FIELD(max_instructions), .least = 1, .most = INT64_MAX},

@@ -1,6 +1,7 @@
 /* Everything that simt-run's options can say. A new option is a member here and a row in settings.c. */
 #pragma once
 
+#include "tools/common/checking.h"
 #include "tools/common/source.h"
 #include "tools/common/tracing.h"
 #include "tools/data/data_file.h"
@@ -35,6 +36,7 @@ struct settings {
     bool quiet;
     struct tracing tracing;
     bool step;
+    struct checking checking;
 
     bool help, version, list_kernels, list_settings, list_figures;
 };

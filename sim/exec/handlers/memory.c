@@ -20,6 +20,8 @@ __attribute__((noinline)) static void emit_pattern(const struct warp *warp, cons
         .allocation = target.allocation,
         .placement = target.placement,
         .first = target.offset,
+        .lowest = pattern->lowest,
+        .highest = pattern->highest,
         .kind = stored ? ACCESS_STORE : ACCESS_LOAD,
         .space = (uint8_t)target.space,
         .lane_bytes = op->access_bytes,

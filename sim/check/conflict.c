@@ -1,0 +1,130 @@
+#include "sim/check/conflict.h"
+
+#include "sim/exec/fault.h"
+
+struct conflict {
+    const struct sweep *sweep;
+    struct stamp earlier, later;
+    enum use earlier_use;
+    int64_t offset; /* in the buffer or variable */
+};
+
+static const struct instruction *instruction_of(const struct sweep *sweep, struct stamp stamp)
+{
+    return sweep->incidents->launch->program->ops.items[stamp.op].instruction;
+}
+
+static bool is_write(enum use use)
+{
+    return use == USE_WRITE || use == USE_STRONG_WRITE;
+}
+
+static bool is_one_warp(const struct conflict *conflict)
+{
+    return conflict->earlier.block == conflict->later.block &&
+           conflict->earlier.thread / WARP_SIZE == conflict->later.thread / WARP_SIZE;
+}
+
+static bool is_between_strong(const struct conflict *conflict)
+{
+    return conflict->earlier_use >= USE_STRONG_READ && conflict->sweep->use >= USE_STRONG_READ;
+}
+
+static bool is_opencl(const char *file)
+{
+    size_t length = strlen(file);
+    return length > 3 && strcmp(file + length - 3, ".cl") == 0;
+}
+
+static void add_remedy(struct text *text, const struct conflict *conflict)
+{
+    const struct sweep *sweep = conflict->sweep;
+    struct source_place here = sweep->incidents->facts->ops[conflict->later.op].place;
+    bool is_one_line = here.line == sweep->incidents->facts->ops[conflict->earlier.op].place.line;
+    const char *barrier = is_opencl(here.file)    ? "barrier()"
+                          : is_one_warp(conflict) ? "__syncwarp()"
+                                                  : "__syncthreads()";
+    if (is_between_strong(conflict))
+        text_add(text, "One of them is atomic only within its block: use the atomic without `_block`.");
+    else if (conflict->earlier.block != conflict->later.block)
+        text_add(
+            text,
+            "Blocks run in any order, and no barrier joins them. Use atomics, write to another buffer, or "
+            "split the kernel in two; data that a flag hands over needs a device-wide fence before the flag "
+            "is set.");
+    else if (conflict->earlier.op == conflict->later.op && conflict->earlier.time == conflict->later.time)
+        text_add(text, "Use an atomic, or let only one thread write each element.");
+    else if (is_one_line)
+        text_format(text, "Use an atomic, or read into a variable and call %s before the write.", barrier);
+    else
+        text_format(text, "Call %s between the two.", barrier);
+    if (is_one_warp(conflict) && sweep->incidents->launch->config->divergence != DIVERGENCE_STACK)
+        text_add(text, " Since Volta, the lanes of a warp need not run in lock-step.");
+}
+
+static void describe_pair(struct text *text, const struct conflict *conflict)
+{
+    const struct sweep *sweep = conflict->sweep;
+    const struct launch *launch = sweep->incidents->launch;
+    struct stamp earlier = conflict->earlier, later = conflict->later;
+    struct source_place there = sweep->incidents->facts->ops[earlier.op].place;
+    describe_deed(text, launch, later.block, later.thread, later.op, is_write(sweep->use));
+    describe_accessed(text, launch, sweep->event, conflict->offset);
+    text_format(text, " in %s memory, and ", space_names[sweep->event->space]);
+    describe_deed(text, launch, earlier.block, earlier.thread, earlier.op, is_write(conflict->earlier_use));
+    text_format(text, "it at %s:%u, with nothing to order the two\n  ", there.file, there.line);
+}
+
+static void add_incident(const struct conflict *conflict, enum incident_type type)
+{
+    struct text *text =
+        incidents_add(conflict->sweep->incidents, type, conflict->later.op, conflict->earlier.op);
+    if (!text)
+        return;
+    describe_pair(text, conflict);
+    if (type == INCIDENT_SAME_VALUE)
+        text_add(text, "Both write the same value, so the order does not matter.");
+    else if (type == INCIDENT_VOLATILE_EXCHANGE)
+        text_add(text, "Both are volatile, but since Volta the lanes of a warp need not run in lock-step: if "
+                       "the order matters, call __syncwarp() between them.");
+    else
+        add_remedy(text, conflict);
+}
+
+bool conflict_between_strong_matters(const struct sweep *sweep)
+{
+    return sweep->incidents->facts->has_narrow_atomics ||
+           instruction_of(sweep, sweep->stamp)->order == ORDER_VOLATILE;
+}
+
+static void judge_strong(const struct conflict *conflict)
+{
+    const struct instruction *earlier = instruction_of(conflict->sweep, conflict->earlier);
+    const struct instruction *later = instruction_of(conflict->sweep, conflict->later);
+    if (conflict->earlier.block != conflict->later.block &&
+        (earlier->scope == SCOPE_CTA || later->scope == SCOPE_CTA))
+        add_incident(conflict, INCIDENT_RACE);
+    else if (is_one_warp(conflict) && earlier != later && earlier->order == ORDER_VOLATILE &&
+             later->order == ORDER_VOLATILE)
+        add_incident(conflict, INCIDENT_VOLATILE_EXCHANGE);
+}
+
+void conflict_judge(const struct sweep *sweep, const struct shadow_page *page, uint32_t cell, unsigned plane,
+                    unsigned lane)
+{
+    const struct access_event *event = sweep->event;
+    uint32_t at = cell << page->cell_shift;
+    uint32_t into_lane = at - (uint32_t)((sweep->first + sweep->deltas[lane]) % SHADOW_PAGE_BYTES);
+    struct conflict conflict = {sweep, page->planes[plane][cell], sweep->stamp, plane / STAMPS_PER_USE,
+                                event->first + event->deltas[lane] + into_lane};
+    conflict.later.thread += lane;
+    if (is_between_strong(&conflict)) {
+        judge_strong(&conflict);
+        return;
+    }
+    bool is_same_value = event->kind == ACCESS_STORE && is_write(conflict.earlier_use) &&
+                         !is_atomic(instruction_of(sweep, conflict.earlier)) &&
+                         memcmp(page->values + at, event->data + (size_t)lane * event->lane_bytes + into_lane,
+                                1U << page->cell_shift) == 0;
+    add_incident(&conflict, is_same_value ? INCIDENT_SAME_VALUE : INCIDENT_RACE);
+}

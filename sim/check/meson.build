@@ -1,0 +1,18 @@
+library_sources += files(
+  'checker.c',
+  'conflict.c',
+  'facts.c',
+  'footprint.c',
+  'handover.c',
+  'incidents.c',
+  'key_map.c',
+  'knowledge.c',
+  'member_masks.c',
+  'ordering.c',
+  'races.c',
+  'shadow.c',
+  'shared_shadow.c',
+  'sweep.c',
+  'targets.c',
+  'uninitialised.c',
+)
