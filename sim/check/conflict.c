@@ -7,6 +7,7 @@ struct conflict {
     struct stamp earlier, later;
     enum use earlier_use;
     int64_t offset; /* in the buffer or variable */
+    enum distance distance;
 };
 
 static const struct instruction *instruction_of(const struct sweep *sweep, struct stamp stamp)
@@ -17,12 +18,6 @@ static const struct instruction *instruction_of(const struct sweep *sweep, struc
 static bool is_write(enum use use)
 {
     return use == USE_WRITE || use == USE_STRONG_WRITE;
-}
-
-static bool is_one_warp(const struct conflict *conflict)
-{
-    return conflict->earlier.block == conflict->later.block &&
-           conflict->earlier.thread / WARP_SIZE == conflict->later.thread / WARP_SIZE;
 }
 
 static bool is_between_strong(const struct conflict *conflict)
@@ -41,12 +36,12 @@ static void add_remedy(struct text *text, const struct conflict *conflict)
     const struct sweep *sweep = conflict->sweep;
     struct source_place here = sweep->incidents->facts->ops[conflict->later.op].place;
     bool is_one_line = here.line == sweep->incidents->facts->ops[conflict->earlier.op].place.line;
-    const char *barrier = is_opencl(here.file)    ? "barrier()"
-                          : is_one_warp(conflict) ? "__syncwarp()"
-                                                  : "__syncthreads()";
+    const char *barrier = is_opencl(here.file)                ? "barrier()"
+                          : conflict->distance == IN_ONE_WARP ? "__syncwarp()"
+                                                              : "__syncthreads()";
     if (is_between_strong(conflict))
         text_add(text, "One of them is atomic only within its block: use the atomic without `_block`.");
-    else if (conflict->earlier.block != conflict->later.block)
+    else if (conflict->distance == IN_TWO_BLOCKS)
         text_add(
             text,
             "Blocks run in any order, and no barrier joins them. Use atomics, write to another buffer, or "
@@ -58,7 +53,7 @@ static void add_remedy(struct text *text, const struct conflict *conflict)
         text_format(text, "Use an atomic, or read into a variable and call %s before the write.", barrier);
     else
         text_format(text, "Call %s between the two.", barrier);
-    if (is_one_warp(conflict) && sweep->incidents->launch->config->divergence != DIVERGENCE_STACK)
+    if (conflict->distance == IN_ONE_WARP && sweep->incidents->launch->config->divergence != DIVERGENCE_STACK)
         text_add(text, " Since Volta, the lanes of a warp need not run in lock-step.");
 }
 
@@ -78,7 +73,8 @@ static void describe_pair(struct text *text, const struct conflict *conflict)
 static void add_incident(const struct conflict *conflict, enum incident_type type)
 {
     struct text *text =
-        incidents_add(conflict->sweep->incidents, type, conflict->later.op, conflict->earlier.op);
+        incidents_add(conflict->sweep->incidents,
+                      (struct sighting){type, conflict->later.op, conflict->earlier.op, conflict->distance});
     if (!text)
         return;
     describe_pair(text, conflict);
@@ -101,12 +97,22 @@ static void judge_strong(const struct conflict *conflict)
 {
     const struct instruction *earlier = instruction_of(conflict->sweep, conflict->earlier);
     const struct instruction *later = instruction_of(conflict->sweep, conflict->later);
-    if (conflict->earlier.block != conflict->later.block &&
-        (earlier->scope == SCOPE_CTA || later->scope == SCOPE_CTA))
+    if (conflict->distance == IN_TWO_BLOCKS && (earlier->scope == SCOPE_CTA || later->scope == SCOPE_CTA))
         add_incident(conflict, INCIDENT_RACE);
-    else if (is_one_warp(conflict) && earlier != later && earlier->order == ORDER_VOLATILE &&
+    else if (conflict->distance == IN_ONE_WARP && earlier != later && earlier->order == ORDER_VOLATILE &&
              later->order == ORDER_VOLATILE)
         add_incident(conflict, INCIDENT_VOLATILE_EXCHANGE);
+}
+
+/* Lanes in lock-step that execute `x++` together write one value, but all their updates except one are lost.
+ */
+static bool loses_update(const struct conflict *conflict, const struct shadow_page *page, uint32_t cell)
+{
+    const struct stamp *reads = page->planes[USE_READ];
+    const struct op_facts *ops = conflict->sweep->incidents->facts->ops;
+    return conflict->distance == IN_ONE_WARP && reads && reads[cell].time >= conflict->sweep->horizon &&
+           stamp_distance(reads[cell], conflict->later) == IN_ONE_WARP &&
+           ops[reads[cell].op].place.line == ops[conflict->later.op].place.line;
 }
 
 void conflict_judge(const struct sweep *sweep, const struct shadow_page *page, uint32_t cell, unsigned plane,
@@ -116,8 +122,9 @@ void conflict_judge(const struct sweep *sweep, const struct shadow_page *page, u
     uint32_t at = cell << page->cell_shift;
     uint32_t into_lane = at - (uint32_t)((sweep->first + sweep->deltas[lane]) % SHADOW_PAGE_BYTES);
     struct conflict conflict = {sweep, page->planes[plane][cell], sweep->stamp, plane / STAMPS_PER_USE,
-                                event->first + event->deltas[lane] + into_lane};
+                                .offset = event->first + event->deltas[lane] + into_lane};
     conflict.later.thread += lane;
+    conflict.distance = stamp_distance(conflict.earlier, conflict.later);
     if (is_between_strong(&conflict)) {
         judge_strong(&conflict);
         return;
@@ -126,5 +133,6 @@ void conflict_judge(const struct sweep *sweep, const struct shadow_page *page, u
                          !is_atomic(instruction_of(sweep, conflict.earlier)) &&
                          memcmp(page->values + at, event->data + (size_t)lane * event->lane_bytes + into_lane,
                                 1U << page->cell_shift) == 0;
-    add_incident(&conflict, is_same_value ? INCIDENT_SAME_VALUE : INCIDENT_RACE);
+    add_incident(&conflict,
+                 is_same_value && !loses_update(&conflict, page, cell) ? INCIDENT_SAME_VALUE : INCIDENT_RACE);
 }

@@ -16,32 +16,33 @@ static uint32_t line_of(const struct incidents *incidents, uint32_t op)
     return incidents->facts->ops[op].place.line;
 }
 
-static uint64_t key_of(const struct incidents *incidents, enum incident_type type, uint32_t op,
-                       uint32_t other_op)
+static uint64_t key_of(const struct incidents *incidents, enum incident_type type, struct sighting sighting)
 {
-    uint64_t line = line_of(incidents, op), other = line_of(incidents, other_op);
+    uint64_t line = line_of(incidents, sighting.op), other = line_of(incidents, sighting.other_op);
     return (uint64_t)type << 60 ^ MIN(line, other) << 30 ^ MAX(line, other);
 }
 
-static struct incident *find_or_add(struct incidents *incidents, enum incident_type type, uint32_t op,
-                                    uint32_t other_op)
+static struct text *add_several(struct incidents *incidents, struct sighting sighting, uint64_t count)
 {
-    uint64_t key = key_of(incidents, type, op, other_op);
+    uint64_t key = key_of(incidents, sighting.type, sighting);
     struct incident *incident = key_map_get(&incidents->by_lines, key);
-    if (incident)
-        return incident;
-    incident = alloc_zeroed(1, sizeof *incident);
-    *incident = (struct incident){.type = type, .op = op, .other_op = other_op};
-    key_map_put(&incidents->by_lines, key, incident);
-    LIST_PUSH(&incidents->list, incident);
-    return incident;
+    if (!incident) {
+        incident = alloc_zeroed(1, sizeof *incident);
+        key_map_put(&incidents->by_lines, key, incident);
+        LIST_PUSH(&incidents->list, incident);
+    }
+    bool is_example = !incident->count || sighting.distance > incident->sighting.distance;
+    incident->count += count;
+    if (!is_example)
+        return NULL;
+    incident->sighting = sighting;
+    text_clear(&incident->message);
+    return &incident->message;
 }
 
-struct text *incidents_add(struct incidents *incidents, enum incident_type type, uint32_t op,
-                           uint32_t other_op)
+struct text *incidents_add(struct incidents *incidents, struct sighting sighting)
 {
-    struct incident *incident = find_or_add(incidents, type, op, other_op);
-    return incident->count++ ? NULL : &incident->message;
+    return add_several(incidents, sighting, 1);
 }
 
 static void empty(struct incidents *incidents)
@@ -56,11 +57,10 @@ static void empty(struct incidents *incidents)
 
 void incidents_merge(struct incidents *incidents, struct incidents *from)
 {
-    LIST_FOR_EACH (each, &from->list) {
-        struct incident *incident = find_or_add(incidents, (*each)->type, (*each)->op, (*each)->other_op);
-        if (!incident->count)
-            text_add(&incident->message, text_string(&(*each)->message));
-        incident->count += (*each)->count;
+    LIST_FOR_EACH (incident, &from->list) {
+        struct text *message = add_several(incidents, (*incident)->sighting, (*incident)->count);
+        if (message)
+            text_add(message, text_string(&(*incident)->message));
     }
     empty(from);
 }
@@ -69,34 +69,35 @@ static void report(const struct incidents *incidents, const struct incident *inc
                    struct findings *findings)
 {
     const struct launch *launch = incidents->launch;
-    struct source_place place = incidents->facts->ops[incident->op].place;
-    const char *kind = kinds[incident->type];
+    struct source_place place = incidents->facts->ops[incident->sighting.op].place;
+    const char *kind = kinds[incident->sighting.type];
     struct text message = {0};
-    if (kind && (is_finding_accepted(launch->accepted, kind, place.line) ||
-                 is_finding_accepted(launch->accepted, kind, line_of(incidents, incident->other_op)))) {
+    if (kind &&
+        (is_finding_accepted(launch->accepted, kind, place.line) ||
+         is_finding_accepted(launch->accepted, kind, line_of(incidents, incident->sighting.other_op)))) {
         text_format(&message, "accepted %s: ", kind);
         kind = NULL;
     }
     text_add(&message, text_string(&incident->message));
     if (incident->count > 1)
         text_format(&message, "\n  This was seen %llu times.", (unsigned long long)incident->count);
-    uint32_t ptx_line = launch->program->ops.items[incident->op].instruction->loc.line;
+    uint32_t ptx_line = launch->program->ops.items[incident->sighting.op].instruction->loc.line;
     findings_add(findings, (struct finding){kind, place.file, place.line, ptx_line, text_take(&message)});
 }
 
-/* Among racing writes, some happen to agree. */
-static bool is_part_of_race(const struct incidents *incidents, const struct incident *incident)
+/* A note adds nothing to a finding about the same lines. */
+static bool is_superfluous(const struct incidents *incidents, struct sighting sighting)
 {
-    return incident->type == INCIDENT_SAME_VALUE &&
-           key_map_get(&incidents->by_lines,
-                       key_of(incidents, INCIDENT_RACE, incident->op, incident->other_op));
+    enum incident_type finding =
+        sighting.type == INCIDENT_DISCARDED_SOURCE ? INCIDENT_ABSENT_SOURCE : INCIDENT_RACE;
+    return !kinds[sighting.type] && key_map_get(&incidents->by_lines, key_of(incidents, finding, sighting));
 }
 
 void incidents_report(struct incidents *incidents, struct findings *findings)
 {
     for (enum incident_type type = 0; type < COUNT_OF(kinds); type++)
         LIST_FOR_EACH (incident, &incidents->list)
-            if ((*incident)->type == type && !is_part_of_race(incidents, *incident))
+            if ((*incident)->sighting.type == type && !is_superfluous(incidents, (*incident)->sighting))
                 report(incidents, *incident, findings);
     empty(incidents);
 }

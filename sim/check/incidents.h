@@ -17,11 +17,20 @@ enum incident_type {
     INCIDENT_DISCARDED_SOURCE,
 };
 
-struct incident {
+enum distance { IN_ONE_WARP, IN_ONE_BLOCK, IN_TWO_BLOCKS };
+
+/* Two accesses, or one twice. */
+struct sighting {
     enum incident_type type;
     uint32_t op, other_op;
+    enum distance distance;
+};
+
+/* The message is about the first sighting of those that are farthest apart, whose remedy serves them all. */
+struct incident {
+    struct sighting sighting;
     uint64_t count;
-    struct text message; /* about the first */
+    struct text message;
 };
 
 struct incidents {
@@ -31,10 +40,8 @@ struct incidents {
     LIST(struct incident *) list;
 };
 
-/* Counts one at `op`, which may be its own `other_op`. Returns the message to write if it is the first for
- * these lines, and else NULL. */
-struct text *incidents_add(struct incidents *incidents, enum incident_type type, uint32_t op,
-                           uint32_t other_op);
+/* Counts it. Returns the message to write if it is to be the example for its lines, and else NULL. */
+struct text *incidents_add(struct incidents *incidents, struct sighting sighting);
 /* Empties `from`. */
 void incidents_merge(struct incidents *incidents, struct incidents *from);
 /* Turns them into findings and notes, and empties the list. */

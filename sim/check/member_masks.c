@@ -31,7 +31,8 @@ static struct text *add_incident(struct incidents *incidents, enum incident_type
                                  const struct meeting_event *meeting, unsigned lane)
 {
     const struct event *event = &meeting->event;
-    struct text *text = incidents_add(incidents, type, event->where, event->where);
+    struct text *text =
+        incidents_add(incidents, (struct sighting){type, event->where, event->where, IN_ONE_WARP});
     if (text) {
         const struct instruction *instruction =
             incidents->launch->program->ops.items[event->where].instruction;

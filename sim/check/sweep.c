@@ -26,17 +26,13 @@ ALWAYS_INLINE bool is_settled(const struct sweep *sweep, struct stamp earlier, u
     return earlier.time < sweep->horizon || happened_before(sweep->order, earlier, thread);
 }
 
-ALWAYS_INLINE unsigned distance(struct stamp a, struct stamp b)
-{
-    return a.block != b.block ? 2 : a.thread / WARP_SIZE != b.thread / WARP_SIZE;
-}
-
 /* Of accesses that nothing orders, a cell keeps the two that are farthest apart. A barrier cannot order a
  * later access after those without ordering it after the others too. */
 ALWAYS_INLINE void keep_second(const struct sweep *sweep, struct stamp first, struct stamp *second,
                                struct stamp stamp)
 {
-    if (is_settled(sweep, *second, stamp.thread) || distance(first, stamp) >= distance(first, *second))
+    if (is_settled(sweep, *second, stamp.thread) ||
+        stamp_distance(first, stamp) >= stamp_distance(first, *second))
         *second = stamp;
 }
 

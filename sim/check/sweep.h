@@ -20,6 +20,13 @@ struct sweep {
     struct incidents *incidents;
 };
 
+static inline enum distance stamp_distance(struct stamp a, struct stamp b)
+{
+    return a.block != b.block                             ? IN_TWO_BLOCKS
+           : a.thread / WARP_SIZE != b.thread / WARP_SIZE ? IN_ONE_BLOCK
+                                                          : IN_ONE_WARP;
+}
+
 void sweep_run(const struct sweep *sweep);
 /* The thread of this stamp has read a flag by an atomic, which so comes after all strong writes to it so far,
  * and stands for them. */

@@ -45,7 +45,8 @@ static void judge_read(const struct access_event *access, unsigned lane, uint32_
     uint32_t unit = MAX(facts->copy_unit, access->lane_bytes);
     if (!missing || (facts->copy_unit && (written & byte_bits(phase - phase % unit, unit))))
         return;
-    struct text *text = incidents_add(incidents, INCIDENT_UNWRITTEN_READ, event->where, event->where);
+    struct text *text = incidents_add(
+        incidents, (struct sighting){INCIDENT_UNWRITTEN_READ, event->where, event->where, IN_ONE_WARP});
     if (!text)
         return;
     describe_deed(text, incidents->launch, event->block, event->warp_in_block * WARP_SIZE + lane,

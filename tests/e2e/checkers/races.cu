@@ -10,6 +10,7 @@
 // case lanes_write_one_word [finds=race]: --kernel one_word --grid 1 --block 32 --arg x=i32:1 --arg scale=1
 // case lanes_write_one_word_on_fermi [finds=race]: --gpu gtx480 --kernel one_word --grid 1 --block 32 --arg x=i32:1 --arg scale=1
 // case all_write_the_same [clean, note=same value]: --kernel one_word --grid 3 --block 64 --arg x=i32:1 --arg scale=0
+// case increments_in_lock_step [finds=race]: --gpu gtx480 --kernel increment --grid 1 --block 32 --arg x=i32:4
 // case lock_step_on_fermi [clean]: --gpu gtx480 --kernel neighbours --grid 1 --block 64 --arg x=i32:64 --arg distance=1
 // case no_lock_step_between_warps [finds=race, also=uninitialized]: --gpu gtx480 --kernel neighbours --grid 1 --block 64 --arg x=i32:64 --arg distance=32
 // case no_lock_step_on_hopper [finds=race]: --kernel neighbours --grid 1 --block 64 --arg x=i32:64 --arg distance=1
@@ -56,6 +57,11 @@ __global__ void mixed_widths(int *x, int owner)
 __global__ void one_word(int *x, int scale)
 {
     *x = threadIdx.x * scale + 1; // <- lanes_write_one_word lanes_write_one_word_on_fermi
+}
+
+__global__ void increment(int *x)
+{
+    x[threadIdx.x % 4]++; // <- increments_in_lock_step
 }
 
 __global__ void neighbours(int *x, int distance)
