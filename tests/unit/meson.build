@@ -8,6 +8,7 @@ foreach folder : [
   'isa',
   'load',
   'ptx',
+  'timed',
 ]
   subdir(folder)
   program = executable('test_' + folder, unit_tests, link_with: unit_test_main, dependencies: [simt, check])

@@ -55,6 +55,9 @@ static void add_bank_reads(struct emitter *e, const struct node *node, struct op
              k++)
             operation_add_bank_read(operation, number + k);
     }
+    for (unsigned i = 0; i < REUSE_SLOTS && node->dest_count; i++)
+        if (value_registers(node->dests[0]) && e->cached[i] == e->locations[node->dests[0]->id].number)
+            e->cached[i] = NO_REGISTER;
 }
 
 static void add_scoreboard_entries(const struct emitter *e, struct node *node, struct operation *operation)

@@ -96,18 +96,6 @@ static void fold_add(struct code *code, struct node *node)
     }
 }
 
-static void fold_division(struct node *node)
-{
-    bool is_remainder = node->opcode == M_REM_U32 || node->opcode == M_REM_S32;
-    bool is_unsigned = node->opcode == M_DIV_U32 || node->opcode == M_REM_U32;
-    if (!is_immediate(node->sources[1]))
-        return;
-    if (is_unsigned && is_power_of_two((uint64_t)node->sources[1]->number))
-        node->opcode = is_remainder ? M_LOP : M_SHR;
-    else
-        node->opcode = is_remainder ? M_REM_BY_CONSTANT : M_DIV_BY_CONSTANT;
-}
-
 static void fold_half(const struct code *code, struct node *node)
 {
     const struct value *whole = node->sources[0];
@@ -126,8 +114,6 @@ static void fold(struct code *code, struct node *node)
         fold_add(code, node);
     else if (node->opcode == M_TRUNCATE || node->opcode == M_UNPACK)
         fold_half(code, node);
-    else if (node->opcode >= M_DIV_U32 && node->opcode <= M_REM_S32)
-        fold_division(node);
     else if (node->opcode == M_SIGN_EXTEND && is_immediate(node->sources[0]))
         become_copy(node, node->sources[0]);
     else if (node->opcode == M_PLOP && node->source_count == 1 && !node->kept &&
