@@ -3,52 +3,54 @@
  * Writes have ports of their own. */
 #pragma once
 
-#include "sim/timing/plan.h"
+#include "sim/timing/moment.h"
 
-enum { MAX_REGISTER_BANKS = 16, MAX_COLLECTOR_UNITS = 16 };
+enum { MAX_COLLECTOR_UNITS = 16 };
+
+/* A count below 128 for each bank, a byte each, so that all banks are worked on at once. With fewer than 8
+ * banks the bytes repeat, which makes a warp's swizzle a rotation. */
+typedef uint64_t bank_counts;
+
+#define EACH_BANK UINT64_C(0x0101010101010101)
+#define BANK_CARRIES (EACH_BANK * 0x80)
 
 struct collector {
-    uint32_t bank_mask, unit_count, read_cycles;
-    uint32_t issued;
-    uint64_t bank_free[MAX_REGISTER_BANKS];
+    bank_counts queued; /* reads that the banks had yet to make at `cycle` */
+    uint64_t cycle;
+    bank_counts slack;      /* added to a queue that is too long for an operation to be on time, it carries */
+    uint64_t crowded_until; /* only before this cycle can the units run out */
+    uint64_t conflict_cycles;
+    uint32_t unit_count, read_cycles, taken;
     uint64_t dispatches[MAX_COLLECTOR_UNITS]; /* a ring: of the latest operations */
 };
 
-static inline struct collector collector_make(const struct gpu_config *config)
+struct collector collector_make(const struct gpu_config *config);
+/* One read of a register. */
+bank_counts collector_bank_of(const struct gpu_config *config, unsigned register_number);
+
+static inline bank_counts collector_swizzle(bank_counts reads, unsigned swizzle)
 {
-    return (struct collector){.bank_mask = config->register_banks - 1,
-                              .unit_count = config->collector_units,
-                              .read_cycles = config->operand_read_cycles};
+    return reads << (8 * swizzle & 63) | reads >> (-8 * swizzle & 63);
 }
 
-/* Returns the cycle after the last read. */
-ALWAYS_INLINE uint64_t collector_read_bank(struct collector *collector,
-                                           const struct planned_operation *operation, unsigned index,
-                                           unsigned swizzle, uint64_t cycle)
+static inline bank_counts collector_queued_at(const struct collector *collector, uint64_t cycle)
 {
-    uint64_t *bank = &collector->bank_free[(operation->banks[index] + swizzle) & collector->bank_mask];
-    uint64_t reads = operation->bank_reads[index];
-    *bank = later(*bank, cycle) + reads;
-    return *bank & -(uint64_t)(reads > 0);
+    bank_counts left = (collector->queued | BANK_CARRIES) - MIN(cycle - collector->cycle, 0x7F) * EACH_BANK;
+    bank_counts not_negative = left & BANK_CARRIES;
+    return left & (not_negative - (not_negative >> 7));
 }
 
-/* Collects the operands of an operation that issues at `cycle`. Returns by how many cycles its dispatch is
- * late. */
-ALWAYS_INLINE uint64_t collector_collect(struct collector *collector,
-                                         const struct planned_operation *operation, unsigned swizzle,
-                                         uint64_t cycle)
+/* Queues the reads of an operation that issues at `cycle`. Returns true if it is surely on time and leaves a
+ * unit free for the next; if not, call collector_take_unit. */
+ALWAYS_INLINE bool collector_queue(struct collector *collector, bank_counts reads, uint64_t cycle)
 {
-    uint64_t on_time = cycle + collector->read_cycles, dispatch = on_time;
-    for (unsigned i = 0; i < USUAL_BANKS; i++)
-        dispatch = later(dispatch, collector_read_bank(collector, operation, i, swizzle, cycle));
-    for (unsigned i = USUAL_BANKS; UNLIKELY(i < operation->bank_count); i++)
-        dispatch = later(dispatch, collector_read_bank(collector, operation, i, swizzle, cycle));
-    collector->dispatches[collector->issued++ % MAX_COLLECTOR_UNITS] = dispatch;
-    return dispatch - on_time;
+    bank_counts queued = collector_queued_at(collector, cycle) + reads;
+    collector->queued = queued;
+    collector->cycle = cycle;
+    return !((queued + collector->slack) & BANK_CARRIES) && cycle >= collector->crowded_until;
 }
 
-/* When the next operation can have a unit. Units are handed out in turn. */
-ALWAYS_INLINE uint64_t collector_free_cycle(const struct collector *collector)
-{
-    return collector->dispatches[(collector->issued - collector->unit_count) % MAX_COLLECTOR_UNITS];
-}
+/* Returns by how many cycles the dispatch of the operation just queued is late. */
+uint64_t collector_take_unit(struct collector *collector, bank_counts reads);
+/* After that: when the next operation can have a unit. They are handed out in turn. */
+uint64_t collector_free_cycle(const struct collector *collector);

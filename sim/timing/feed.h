@@ -20,6 +20,24 @@ bool feed_next_region(struct feed *feed, const struct timed_form *form);
  * and the rest of the region is void. */
 bool feed_execute(struct feed *feed);
 
+static inline void prefetch_bytes(const void *start, size_t bytes)
+{
+    enum { HOST_LINE_BYTES = 64 };
+    for (size_t at = 0; at < bytes; at += HOST_LINE_BYTES)
+        __builtin_prefetch((const char *)start + at);
+}
+
+/* Asks the host for the next part of the trail. */
+static inline void feed_prefetch(const struct feed *feed)
+{
+    const struct trail *trail = &feed->warp->trail;
+    if (trail->runs.items)
+        __builtin_prefetch(trail->runs.items + feed->first_run);
+    if (trail->accesses.items)
+        __builtin_prefetch(trail->accesses.items + feed->first_access);
+    __builtin_prefetch(trail->lines.items);
+}
+
 /* The lanes of an operation of the present region. */
 static inline uint32_t feed_mask(const struct feed *feed, const struct operation *operation)
 {

@@ -9,31 +9,32 @@
 
 struct epoch {
     struct pipeline *pipeline;
-    uint64_t ready;   /* warps whose next operation has its operands */
-    uint64_t blocked; /* warps whose next operation wants a busy unit */
+    moment issue_time; /* after which a scheduler is free again */
     struct agenda agenda;
 };
 
-static uint64_t bit_of(const struct timed_warp *timed)
-{
-    return (uint64_t)1 << timed->rank;
-}
+struct warp_masks {
+    uint64_t ready;   /* their next operation has its operands */
+    uint64_t blocked; /* it wants a busy unit */
+};
 
 /* Puts the warp's next operation on the agenda, no earlier than `cycle`. */
-ALWAYS_INLINE void schedule(struct epoch *epoch, struct timed_warp *timed, uint64_t cycle)
+ALWAYS_INLINE void schedule(struct epoch *epoch, struct timed_warp *timed,
+                            const struct planned_operation *operation, uint64_t cycle)
 {
-    const struct planned_operation *operation = timed->next;
-    moment ready =
-        later(timed->earliest, instruction_cache_fetch(&epoch->pipeline->code, operation->code_line, cycle));
+    const moment *scoreboard = timed->scoreboard;
+    moment ready = instruction_cache_fetch(&epoch->pipeline->code, operation->code_line, cycle);
+    ready = later(ready, timed->earliest);
     for (unsigned i = 0; i < USUAL_READS; i++)
-        ready = later(ready, timed->scoreboard[operation->reads[i]]);
+        ready = later(ready, scoreboard[operation->reads[i]]);
     if (UNLIKELY(operation->has_unusual_reads))
         ready = later(ready, special_operands_ready(epoch->pipeline, timed));
-    timed->ready = ready;
 
+    uint64_t bit = timed->bit;
     struct execution_unit *unit = &timed->scheduler->units[operation->unit];
-    unit->wanted_by |= bit_of(timed);
-    agenda_wake(&epoch->agenda, later(moment_cycle(later(ready, unit->free)), cycle), bit_of(timed));
+    agenda_at(&epoch->agenda, later(moment_cycle(later(ready, unit->free)), cycle))->woken |= bit;
+    unit->wanted_by |= bit;
+    timed->ready = ready;
 }
 
 static void retire(struct pipeline *pipeline, struct timed_warp *timed, uint64_t cycle)
@@ -68,7 +69,7 @@ static void fetch_region(struct epoch *epoch, struct timed_warp *timed, uint64_t
                  resumed + config->jump_cycles;
     target += timed->feed.has_diverged ? config->divergence_cycles : 0;
     timed->earliest = target > resumed ? moment_at(target, STALL_BRANCH) : timed->earliest;
-    schedule(epoch, timed, cycle);
+    schedule(epoch, timed, timed->next, cycle);
 }
 
 static void wake_from_barriers(struct epoch *epoch, uint64_t cycle)
@@ -87,11 +88,24 @@ static void finish_region(struct epoch *epoch, struct timed_warp *timed, uint64_
 {
     epoch->pipeline->sm->cycle = cycle;
     fetch_region(epoch, timed, cycle + 1);
-    wake_from_barriers(epoch, cycle + 1);
+    if (epoch->pipeline->sm->woken)
+        wake_from_barriers(epoch, cycle + 1);
 }
 
-ALWAYS_INLINE void issue(struct epoch *epoch, struct scheduler *scheduler, struct timed_warp *timed,
-                         uint64_t cycle, bool is_watched)
+/* Returns the cycle from which the operation's latency counts: that of its issue, unless its operands are
+ * late. */
+ALWAYS_INLINE uint64_t collect_operands(struct scheduler *scheduler, bank_counts reads, uint64_t cycle)
+{
+    if (LIKELY(collector_queue(&scheduler->collector, reads, cycle)))
+        return cycle;
+    uint64_t delay = collector_take_unit(&scheduler->collector, reads);
+    scheduler->free =
+        later(scheduler->free, moment_at(collector_free_cycle(&scheduler->collector), STALL_COLLECTOR));
+    return cycle + delay;
+}
+
+ALWAYS_INLINE void issue(struct epoch *epoch, struct warp_masks *masks, struct scheduler *scheduler,
+                         struct timed_warp *timed, uint64_t cycle, bool is_watched)
 {
     struct pipeline *pipeline = epoch->pipeline;
     const struct planned_operation *operation = timed->next;
@@ -101,46 +115,68 @@ ALWAYS_INLINE void issue(struct epoch *epoch, struct scheduler *scheduler, struc
     if (is_watched)
         watch_before_issue(&event, pipeline, timed, cycle, reason);
     pipeline->stalls[reason - STALL_IDLE] += cycle - scheduler->accounted;
-    pipeline->issues++;
     scheduler->accounted = cycle + 1;
-
-    uint64_t delay = collector_collect(&scheduler->collector, operation, timed->swizzle, cycle);
-    pipeline->conflict_cycles += delay;
-    scheduler->free = later(moment_at(cycle + pipeline->config->issue_cycles, STALL_ISSUE),
-                            moment_at(collector_free_cycle(&scheduler->collector), STALL_COLLECTOR));
-    unit->free = moment_after(operation->unit_free, cycle + delay);
+    scheduler->free = moment_after(epoch->issue_time, cycle);
     timed->earliest = moment_after(operation->warp_free, cycle);
+
+    uint64_t collected =
+        collect_operands(scheduler, collector_swizzle(operation->bank_reads, timed->swizzle), cycle);
+    unit->free = moment_after(operation->unit_free, collected);
     if (LIKELY(operation->is_plain)) {
+        moment result = moment_after(operation->result, collected), *scoreboard = timed->scoreboard;
         for (unsigned i = 0; i < USUAL_WRITES; i++)
-            timed->scoreboard[operation->writes[i]] = moment_after(operation->result, cycle + delay);
+            scoreboard[operation->writes[i]] = result;
     } else {
-        special_issue(pipeline, timed, cycle, cycle + delay);
+        special_issue(pipeline, timed, cycle, collected);
     }
     if (is_watched)
-        watch_after_issue(&event, timed, delay);
+        watch_after_issue(&event, timed, collected - cycle);
 
-    scheduler->last_choice = bit_of(timed);
-    epoch->ready &= ~bit_of(timed);
-    unit->wanted_by &= ~bit_of(timed);
-    epoch->blocked |= unit->wanted_by;
-    agenda_unblock(&epoch->agenda, moment_cycle(unit->free), unit->wanted_by);
-    if (LIKELY(++timed->next < timed->region_end))
-        schedule(epoch, timed, cycle + 1);
+    uint64_t bit = timed->bit, rivals = unit->wanted_by ^ bit;
+    agenda_at(&epoch->agenda, moment_cycle(unit->free))->unblocked |= rivals;
+    unit->wanted_by = rivals;
+    scheduler->last_choice = bit;
+    masks->ready ^= bit;
+    masks->blocked |= rivals;
+    timed->next = ++operation;
+    if (LIKELY(operation < timed->region_end))
+        schedule(epoch, timed, operation, cycle + 1);
     else
         finish_region(epoch, timed, cycle);
 }
 
 /* Schedulers take their turns in the order of their oldest ready warps. */
-ALWAYS_INLINE void issue_cycle(struct epoch *epoch, scheduling_policy *pick, uint64_t cycle, bool is_watched)
+ALWAYS_INLINE void issue_cycle(struct epoch *epoch, struct warp_masks *masks, scheduling_policy *pick,
+                               uint64_t cycle, bool is_watched)
 {
     struct timed_warp *const *by_rank = epoch->pipeline->by_rank;
-    for (uint64_t candidates = epoch->ready & ~epoch->blocked; candidates;) {
+    for (uint64_t candidates = masks->ready & ~masks->blocked; candidates;) {
         struct scheduler *scheduler = by_rank[lowest_bit(candidates)]->scheduler;
         uint64_t own = candidates & scheduler->warps;
         candidates ^= own;
         if (LIKELY(moment_cycle(scheduler->free) <= cycle))
-            issue(epoch, scheduler, by_rank[pick(own, scheduler->last_choice)], cycle, is_watched);
+            issue(epoch, masks, scheduler, by_rank[pick(own, scheduler->last_choice)], cycle, is_watched);
     }
+}
+
+/* The other SMs have pushed this one out of the host's cache. Asking for all that the epoch will need at
+ * once, a level of pointers at a time, is much quicker than missing it piece by piece. */
+static void prefetch_warps(const struct pipeline *pipeline, uint64_t end)
+{
+    const struct timed_warp *active[MAX_RESIDENT_WARPS];
+    uint32_t count = 0;
+    for (uint32_t rank = 0; rank < pipeline->rank_count; rank++)
+        prefetch_bytes(pipeline->by_rank[rank], offsetof(struct timed_warp, feed.match.steps[4]));
+    for (uint32_t rank = 0; rank < pipeline->rank_count; rank++) {
+        const struct timed_warp *timed = pipeline->by_rank[rank];
+        if (timed->next && scoreboard_is_known(timed->ready) && moment_cycle(timed->ready) >= end)
+            continue;
+        prefetch_bytes(timed->scoreboard, pipeline->plan->scoreboard_size * sizeof(moment));
+        prefetch_bytes(timed->feed.warp, sizeof(struct warp));
+        active[count++] = timed;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        feed_prefetch(&active[i]->feed);
 }
 
 static void fill_agenda(struct epoch *epoch, uint64_t start)
@@ -152,7 +188,7 @@ static void fill_agenda(struct epoch *epoch, uint64_t start)
     for (uint32_t rank = 0; rank < pipeline->rank_count; rank++) {
         struct timed_warp *timed = pipeline->by_rank[rank];
         if (timed->next) {
-            schedule(epoch, timed, start);
+            schedule(epoch, timed, timed->next, start);
         } else if (timed->needs_region) {
             timed->needs_region = false;
             if (moment_cycle(timed->earliest) < start)
@@ -164,29 +200,31 @@ static void fill_agenda(struct epoch *epoch, uint64_t start)
     wake_from_barriers(epoch, start);
 }
 
-/* Compiled twice, so that a launch that nobody watches pays nothing. */
-ALWAYS_INLINE void issue_cycles(struct pipeline *pipeline, uint64_t start, uint64_t end, bool is_watched)
+ALWAYS_INLINE void issue_cycles(struct epoch *epoch, scheduling_policy *pick, bool is_watched)
 {
-    scheduling_policy *pick = scheduling_policies[pipeline->config->warp_scheduling];
-    struct epoch epoch;
-    epoch.pipeline = pipeline;
-    epoch.ready = epoch.blocked = 0;
-    agenda_init(&epoch.agenda, start, end);
-    fill_agenda(&epoch, start);
-    for (uint64_t cycle = agenda_next(&epoch.agenda, start); cycle < end;) {
-        const struct agenda_entry *entry = &epoch.agenda.entries[cycle - start];
-        epoch.ready |= entry->woken;
-        epoch.blocked &= ~entry->unblocked;
-        issue_cycle(&epoch, pick, cycle, is_watched);
-        uint64_t next = agenda_next(&epoch.agenda, cycle + 1);
-        cycle = epoch.ready & ~epoch.blocked ? cycle + 1 : next;
+    struct warp_masks masks = {0};
+    const struct agenda_entry *entry = epoch->agenda.entries;
+    for (uint64_t cycle = epoch->agenda.start; cycle < epoch->agenda.end; cycle++, entry++) {
+        masks.ready |= entry->woken;
+        masks.blocked &= ~entry->unblocked;
+        issue_cycle(epoch, &masks, pick, cycle, is_watched);
     }
 }
 
 void issue_epoch(struct pipeline *pipeline, uint64_t start, uint64_t end)
 {
-    if (sm_watches(pipeline->sm, EVENT_ISSUE))
-        issue_cycles(pipeline, start, end, true);
+    struct epoch epoch;
+    epoch.pipeline = pipeline;
+    epoch.issue_time = moment_at(pipeline->config->issue_cycles, STALL_ISSUE);
+    prefetch_warps(pipeline, end);
+    agenda_init(&epoch.agenda, start, end);
+    fill_agenda(&epoch, start);
+
+    /* The usual case has a loop of its own, with nothing for observers and no call of the policy. */
+    scheduling_policy *pick = scheduling_policies[pipeline->config->warp_scheduling];
+    bool is_watched = sm_watches(pipeline->sm, EVENT_ISSUE);
+    if (pick == greedy_then_next && !is_watched)
+        issue_cycles(&epoch, greedy_then_next, false);
     else
-        issue_cycles(pipeline, start, end, false);
+        issue_cycles(&epoch, pick, is_watched);
 }

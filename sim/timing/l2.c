@@ -26,6 +26,8 @@ void l2_begin_launch(struct l2 *l2, bool keep_lines, bool is_large)
     for (struct l2_slice *slice = l2->slices; slice < l2->slices + config->memory_slices; slice++) {
         *slice = (struct l2_slice){
             .cache = cache_make(&lines, bytes / config->memory_slices, config->l2_ways, config)};
+        slice->distance_cycles =
+            (split_mix((uint64_t)(slice - l2->slices)) >> 32) * config->l2_distance_cycles >> 32;
         dram_init(&slice->dram, config);
     }
 }
@@ -246,5 +248,5 @@ void l2_answer(struct l2 *l2, struct request *request)
         done = store(&journey);
     else
         done = atomic(&journey);
-    request->cycle = done - l2->origin;
+    request->cycle = done + journey.near->distance_cycles - l2->origin;
 }

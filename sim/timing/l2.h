@@ -12,6 +12,7 @@ struct l2_slice {
         64) struct cache cache; /* a line's arrival is the cycle at which an SM of this half can have it */
     struct dram_channel dram;
     uint64_t read_free_tick, write_free_tick, bridge_free_tick, atomic_free_tick;
+    uint64_t distance_cycles;
     uint64_t last_line_read; /* plus one */
     uint64_t hit_sectors, miss_sectors;
 };

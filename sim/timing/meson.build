@@ -1,5 +1,6 @@
 library_sources += files(
   'cache.c',
+  'collector.c',
   'dispatcher.c',
   'dram.c',
   'feed.c',

@@ -62,11 +62,11 @@ static void add_warp(struct pipeline *pipeline, struct warp *warp, uint64_t cycl
     timed->earliest = moment_at(tick / TICKS_PER_CYCLE + start_delay(warp), STALL_IDLE);
     timed->scoreboard = memset(&pipeline->scoreboards[(size_t)index * entries], 0, entries * sizeof(moment));
     timed->scheduler = &pipeline->schedulers[index % config->schedulers];
-    timed->rank = (uint8_t)pipeline->rank_count;
+    timed->bit = (uint64_t)1 << pipeline->rank_count;
     timed->swizzle = config->register_swizzle ? (uint8_t)(index / config->schedulers) : 0;
     timed->needs_region = true;
     feed_start(&timed->feed, warp);
-    timed->scheduler->warps |= (uint64_t)1 << timed->rank;
+    timed->scheduler->warps |= timed->bit;
     pipeline->by_rank[pipeline->rank_count++] = timed;
 }
 
@@ -83,8 +83,8 @@ static void close_ranks(struct pipeline *pipeline)
         struct timed_warp *timed = pipeline->by_rank[rank];
         if (timed->is_done)
             continue;
-        timed->rank = (uint8_t)count;
-        timed->scheduler->warps |= (uint64_t)1 << count;
+        timed->bit = (uint64_t)1 << count;
+        timed->scheduler->warps |= timed->bit;
         timed->scheduler->last_choice |= (last_choices >> rank & 1) << count;
         pipeline->by_rank[count++] = timed;
     }
@@ -139,13 +139,18 @@ uint64_t pipeline_last_cycle(const struct pipeline *pipeline)
 
 void pipeline_count(const struct pipeline *pipeline, uint64_t cycles, uint64_t counters[COUNTER_COUNT])
 {
-    counters[COUNTER_MACHINE_INSTRUCTIONS] += pipeline->issues;
-    counters[COUNTER_REGISTER_CONFLICT_CYCLES] += pipeline->conflict_cycles;
-    counters[COUNTER_INSTRUCTION_MISSES] += pipeline->code.fetched;
-    for (enum counter reason = STALL_IDLE; reason <= STALL_SLEEP; reason++)
-        counters[reason] += pipeline->stalls[reason - STALL_IDLE];
+    uint64_t issues = 0; /* the accounted cycles that are not stalls */
     for (uint32_t i = 0; i < pipeline->config->schedulers; i++) {
+        const struct scheduler *scheduler = &pipeline->schedulers[i];
+        issues += scheduler->accounted;
         counters[COUNTER_SCHEDULER_CYCLES] += cycles;
-        counters[STALL_IDLE] += cycles - pipeline->schedulers[i].accounted;
+        counters[STALL_IDLE] += cycles - scheduler->accounted;
+        counters[COUNTER_REGISTER_CONFLICT_CYCLES] += scheduler->collector.conflict_cycles;
     }
+    for (enum counter reason = STALL_IDLE; reason <= STALL_SLEEP; reason++) {
+        issues -= pipeline->stalls[reason - STALL_IDLE];
+        counters[reason] += pipeline->stalls[reason - STALL_IDLE];
+    }
+    counters[COUNTER_MACHINE_INSTRUCTIONS] += issues;
+    counters[COUNTER_INSTRUCTION_MISSES] += pipeline->code.fetched;
 }

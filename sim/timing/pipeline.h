@@ -33,7 +33,7 @@ struct timed_warp {
     moment ready;    /* with the operands; not known while a load awaits its answer */
     moment *scoreboard;
     struct scheduler *scheduler;
-    uint8_t rank; /* by age among the resident warps, the oldest 0; it changes only between epochs */
+    uint64_t bit; /* in masks: its rank by age, the oldest lowest; it changes only between epochs */
     uint8_t swizzle, copy_group;
     bool needs_region; /* when the next epoch starts: it is new, or awaits the commit */
     bool is_done;
@@ -54,7 +54,7 @@ struct pipeline {
     struct timed_warp *by_rank[MAX_RESIDENT_WARPS];
     uint32_t rank_count;
     uint64_t start_free_tick;
-    uint64_t stalls[REASON_COUNT], issues, conflict_cycles;
+    uint64_t stalls[REASON_COUNT];
     struct scheduler *schedulers;
     struct instruction_cache code;
     struct load_store_unit memory;

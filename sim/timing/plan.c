@@ -70,18 +70,6 @@ static void plan_entries(struct planned_operation *planned, const struct operati
         planned->writes[i] = ENTRY_FIRST_REGISTER + operation->writes[i];
 }
 
-static void plan_banks(struct planned_operation *planned, const struct operation *operation, uint32_t banks)
-{
-    for (unsigned read = 0; read < operation->bank_read_count; read++) {
-        unsigned bank = operation->bank_reads[read] % banks, i = 0;
-        while (i < planned->bank_count && planned->banks[i] != bank)
-            i++;
-        planned->bank_count += i == planned->bank_count;
-        planned->banks[i] = (uint8_t)bank;
-        planned->bank_reads[i]++;
-    }
-}
-
 static uint16_t port_cycles(const struct operation *operation, const struct gpu_config *config)
 {
     if (operation->class == OPERATION_PARAMETER)
@@ -110,7 +98,8 @@ static struct planned_operation plan_operation(const struct operation *operation
         .operation = operation,
     };
     plan_entries(&planned, operation);
-    plan_banks(&planned, operation, config->register_banks);
+    for (unsigned i = 0; i < operation->bank_read_count; i++)
+        planned.bank_reads += collector_bank_of(config, operation->bank_reads[i]);
     return planned;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/load/timed/timed_form.h"
+#include "sim/timing/collector.h"
 #include "sim/timing/scoreboard.h"
 
 /* Each scheduler has one of each. Up to UNIT_OTHER they are in the order of the settings' choices. */
@@ -22,18 +23,19 @@ enum unit_kind {
 enum {
     USUAL_READS = 4,
     USUAL_WRITES = 2,
-    USUAL_BANKS = 2,
+
     PLANNED_READS = MAX_OPERATION_READS + 2,
     OPERATIONS_PER_CODE_LINE = 8,
 };
 
-/* The inner loop handles the usual number of reads, writes and banks without counting them, so those arrays
+/* The inner loop handles the usual number of reads and writes without counting them, so those arrays
  * are padded. Anything else takes a slower way. */
 struct planned_operation {
-    _Alignas(64) uint16_t reads[PLANNED_READS], writes[MAX_OPERATION_WRITES]; /* scoreboard entries */
-    uint8_t banks[MAX_BANK_READS], bank_reads[MAX_BANK_READS];                /* registers read from each */
-    uint16_t port_cycles;                                                     /* in the constant port */
-    uint8_t bank_count;
+    _Alignas(64) uint16_t reads[PLANNED_READS]; /* scoreboard entries */
+    uint16_t writes[MAX_OPERATION_WRITES];
+    bank_counts bank_reads;
+    uint16_t port_cycles; /* in the constant port */
+
     uint8_t unit;
     bool has_unusual_reads;
     bool is_plain; /* arithmetic or a branch, with the usual writes, that has been executed already */

@@ -14,11 +14,7 @@ static unsigned next_warp_in_turn(uint64_t ready, uint64_t last)
     return lowest_bit(younger ? younger : ready);
 }
 
-static unsigned greedy_then_next(uint64_t ready, uint64_t last)
-{
-    uint64_t from_last = ready & -last;
-    return lowest_bit(from_last ? from_last : ready);
-}
+extern inline unsigned greedy_then_next(uint64_t ready, uint64_t last);
 
 scheduling_policy *const scheduling_policies[] = {greedy_then_oldest, next_warp_in_turn, greedy_then_next};
 

@@ -14,6 +14,13 @@ typedef uint32_t placement_policy(const uint8_t *free_places, uint32_t sm_count,
  * than its present one, to which a hit moves a line. */
 typedef unsigned replacement_policy(unsigned position);
 
+/* Here so that the issue loop can inline it. */
+inline unsigned greedy_then_next(uint64_t ready, uint64_t last)
+{
+    uint64_t from_last = ready & -last;
+    return (unsigned)__builtin_ctzll(from_last ? from_last : ready);
+}
+
 extern scheduling_policy *const scheduling_policies[];
 extern placement_policy *const placement_policies[];
 extern replacement_policy *const replacement_policies[];

@@ -5,13 +5,13 @@ static uint32_t cycles_between(uint64_t earlier, uint64_t cycle)
     return (uint32_t)MIN(cycle - MIN(earlier, cycle), UINT32_MAX);
 }
 
-/* As collector_collect will book them: a bank serves the operands in their order. */
-static void note_bank_reads(struct issue_event *event, const struct timed_warp *timed)
+/* As the collector will queue them: a bank serves the operands in their order. */
+static void note_bank_reads(struct issue_event *event, const struct timed_warp *timed, uint32_t bank_count)
 {
-    const struct collector *collector = &timed->scheduler->collector;
+    bank_counts queued = collector_queued_at(&timed->scheduler->collector, event->event.cycle);
     for (unsigned read = 0; read < event->operation->bank_read_count; read++) {
-        unsigned bank = (event->operation->bank_reads[read] + timed->swizzle) & collector->bank_mask;
-        uint32_t delay = cycles_between(event->event.cycle, collector->bank_free[bank]);
+        unsigned bank = (event->operation->bank_reads[read] + timed->swizzle) % bank_count;
+        uint32_t delay = (uint8_t)(queued >> 8 * bank);
         for (unsigned earlier = 0; earlier < read; earlier++)
             delay += event->banks[earlier] == bank;
         event->banks[read] = (uint8_t)bank;
@@ -34,7 +34,7 @@ void watch_before_issue(struct issue_event *event, const struct pipeline *pipeli
     };
     for (unsigned i = 0; i < operation->read_count; i++)
         event->read_ago[i] = cycles_between(moment_cycle(timed->scoreboard[timed->next->reads[i]]), cycle);
-    note_bank_reads(event, timed);
+    note_bank_reads(event, timed, pipeline->config->register_banks);
 }
 
 void watch_after_issue(struct issue_event *event, const struct timed_warp *timed, uint64_t conflict_cycles)
