@@ -22,9 +22,10 @@ struct source_variable {
 /* What the debugger remembers of the warp that holds one place on an SM. */
 struct warp_notes {
     uint64_t block;
-    uint32_t line, mask;     /* of the instruction that it executed last */
-    bool has_stopped_here;   /* so that a breakpoint lets it go on */
-    const struct op *recent; /* executed, but its results are not noted yet */
+    uint32_t line, mask;         /* of the instruction that it executed last */
+    const struct op *line_start; /* with which it came to that line */
+    bool has_stopped_here;       /* so that a breakpoint lets it go on */
+    const struct op *recent;     /* executed, but its results are not noted yet */
     uint32_t recent_mask, recent_level;
     uint32_t *written; /* by the program's registers: the lanes that have a value */
     LIST(struct source_variable) variables;

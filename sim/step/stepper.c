@@ -83,13 +83,15 @@ static bool hits_breakpoint(struct stepper *stepper, const struct warp *warp, ui
     return false;
 }
 
-/* A line starts anew when other lanes come to it, or a loop goes back within it. */
-static bool must_stop(struct stepper *stepper, const struct warp *warp, const struct warp_notes *notes,
-                      uint32_t line)
+/* A line starts anew when other lanes come to it, or a loop goes round within it. */
+static bool starts_line(const struct warp *warp, const struct warp_notes *notes, uint32_t line)
 {
-    if (notes->has_stopped_here)
-        return false;
-    bool is_new_line = line != notes->line || warp->path.mask != notes->mask || warp->path.loops_back;
+    return line != notes->line || warp->path.mask != notes->mask || !notes->line_start ||
+           (warp->path.loops_back && path_op(warp, &warp->path) >= notes->line_start);
+}
+
+static bool must_stop(struct stepper *stepper, const struct warp *warp, uint32_t line, bool is_new_line)
+{
     return (is_new_line && hits_breakpoint(stepper, warp, line)) || ends_step(stepper, warp, is_new_line);
 }
 
@@ -103,13 +105,15 @@ static bool execute_one(struct stepper *stepper, struct warp *warp)
     }
     struct warp_notes *notes = variables_note(stepper, warp);
     uint32_t line = session_line(stepper, warp, &warp->path);
-    if (must_stop(stepper, warp, notes, line)) {
+    bool is_new_line = starts_line(warp, notes, line);
+    if (!notes->has_stopped_here && must_stop(stepper, warp, line, is_new_line)) {
         session_focus(stepper, warp);
         stepper->motion = PAUSED;
         return false;
     }
     notes->has_stopped_here = false;
     notes->line = line;
+    notes->line_start = is_new_line ? op : notes->line_start;
     notes->mask = warp->path.mask;
     notes->recent = op;
     notes->recent_level = warp->path.level;

@@ -80,13 +80,29 @@ static void add_worst_of_launch(struct sites *sites, const struct access_trace *
     }
 }
 
+/* One warp after another, each in the order of its execution. */
+static int compare_accesses(const void *left, const void *right)
+{
+    const struct recorded_access *a = *(const struct recorded_access *const *)left,
+                                 *b = *(const struct recorded_access *const *)right;
+    if (a->block != b->block)
+        return a->block < b->block ? -1 : 1;
+    return a->warp != b->warp ? a->warp - b->warp : (a > b) - (a < b);
+}
+
 static struct sites gather_sites(const struct access_trace *trace, const struct recording *recording)
 {
     const struct recording_request *request = &recording->request;
-    struct sites sites = {0};
+    LIST(const struct recorded_access *) accesses = {0};
     LIST_FOR_EACH (access, &recording->accesses)
         if (belongs(trace, access))
-            add_access(site_of(&sites, recording, access), access, !request->is_unabridged);
+            LIST_PUSH(&accesses, access);
+    if (accesses.count)
+        qsort(accesses.items, accesses.count, sizeof(const struct recorded_access *), compare_accesses);
+    struct sites sites = {0};
+    LIST_FOR_EACH (access, &accesses)
+        add_access(site_of(&sites, recording, *access), *access, !request->is_unabridged);
+    LIST_FREE(&accesses);
     if (!request->blocks.end && !request->warps.end && !request->cycles.end && !request->is_unabridged)
         add_worst_of_launch(&sites, trace, recording);
     return sites;
@@ -112,10 +128,23 @@ static void list_shape(const struct access_trace *trace, const struct recording 
                        const struct shape *shape, struct page *page)
 {
     const struct recorded_access *access = shape->example;
-    page_paragraph(
-        page, 4, INK_PLAIN, "also %s of %s: %s, %s", counted(shape->count, access_verb(access)).text,
-        counted(count_bits(access->mask), "lane").text, access_pattern(access, recording->config).words.text,
-        trace->cost(access, recording->config).text);
+    unsigned lanes = count_bits(access->mask);
+    page_paragraph(page, 4, INK_PLAIN, "also %s: %s%s; %s", counted(shape->count, access_verb(access)).text,
+                   access_pattern(access, recording->config).words.text,
+                   lanes > 1 && lanes < WARP_SIZE ? phrased(", %u lanes", lanes).text : "",
+                   trace->cost(access, recording->config).text);
+}
+
+/* As the store of `a[i] += x` does after the load. */
+static bool repeats_site(const struct site *site, const struct site *earlier)
+{
+    if (!earlier || site->shapes.count != earlier->shapes.count ||
+        strcmp(site->shapes.items[0].example->array.name, earlier->shapes.items[0].example->array.name) != 0)
+        return false;
+    for (uint32_t i = 0; i < site->shapes.count; i++)
+        if (!have_same_shape(site->shapes.items[i].example, earlier->shapes.items[i].example))
+            return false;
+    return true;
 }
 
 /* Returns whether it folded anything. */
@@ -125,6 +154,8 @@ static bool write_site(const struct access_trace *trace, const struct recording 
     const struct shape *worst = most_wasteful(site);
     bool shows_all = recording->request.is_unabridged, has_folded = false;
     LIST_FOR_EACH (shape, &site->shapes) {
+        if (shape != site->shapes.items && (shows_all || shape == worst))
+            page_gap(page);
         if (shows_all || shape == site->shapes.items || shape == worst)
             draw_shape(trace, recording, shape, page);
         has_folded |= shape->count > 1;
@@ -149,19 +180,20 @@ static bool write_sites(const struct access_trace *trace, const struct recording
 {
     bool has_folded = false;
     for (uint32_t index = 0; index < recording->lines.count; index++) {
-        bool has_heading = false;
+        const struct site *earlier = NULL;
         LIST_FOR_EACH (site, sites) {
             if (site->line != index)
                 continue;
             page_gap(page);
-            if (!has_heading) {
-                page_add(page, INK_STRONG,
-                         "line %s: ", line_number(recording, &recording->lines.items[index]).text);
-                page_code(page, INK_STRONG, recording->lines.items[index].text, PAGE_WIDTH);
-                page_end_line(page);
-            }
-            has_heading = true;
-            has_folded |= write_site(trace, recording, site, page);
+            if (!earlier)
+                page_source_line(page, recording, &recording->lines.items[index], INK_STRONG);
+            const struct recorded_access *example = site->shapes.items[0].example;
+            if (!recording->request.is_unabridged && repeats_site(site, earlier))
+                page_paragraph(page, 2, INK_PLAIN, "%s %s: the same patterns, at the same cost",
+                               access_verb(example), example->array.name);
+            else
+                has_folded |= write_site(trace, recording, site, page);
+            earlier = site;
         }
     }
     return has_folded;
@@ -186,6 +218,8 @@ void access_trace_write(const struct access_trace *trace, const struct recording
         page_no_match(page, recording, trace->subject, trace->is_shared ? accesses_shared : accesses_global);
         return;
     }
+    page_paragraph(page, 0, INK_PLAIN, "%s", trace->rule);
+    page_paragraph(page, 0, INK_FAINT, "%s", trace->key);
     bool has_folded = write_sites(trace, recording, &sites, page);
     page_gap(page);
     trace->write_totals(page, recording);

@@ -6,6 +6,7 @@
 
 struct access_trace {
     const char *subject; /* as in "shared-memory requests" */
+    const char *rule, *key; /* how this GPU serves them, and how to read the drawings */
     bool is_shared;      /* otherwise global and constant memory */
     /* As in "4 sectors". */
     struct phrase (*cost)(const struct recorded_access *access, const struct gpu_config *config);

@@ -92,13 +92,13 @@ static bool find_rows(const struct recorded_access *access, unsigned width, stru
         (access->deltas[next] - (next % across - first % across) * step) / (next / across - first / across);
     if (!follows_grid(access, width, step, row_step))
         return false;
-    struct phrase row = step == 0                    ? phrased("on one element each")
-                        : step == access->lane_bytes ? phrased("consecutive")
-                                                     : phrased("with stride %s", distance(access, step).text);
+    struct phrase row = step == 0 ? phrased("one element for every %u lanes", width)
+                        : step == access->lane_bytes
+                            ? phrased("rows of %u consecutive", width)
+                            : phrased("rows of %u with stride %s", width, distance(access, step).text);
     struct phrase apart =
-        row_step ? phrased("%s apart", distance(access, row_step).text) : phrased("all alike");
-    *pattern = (struct access_pattern){LANES_ROWS, step,
-                                       phrased("groups of %u lanes, %s, %s", width, row.text, apart.text)};
+        row_step ? phrased("%s apart", distance(access, row_step).text) : phrased("all the same");
+    *pattern = (struct access_pattern){LANES_ROWS, step, phrased("%s, %s", row.text, apart.text)};
     return true;
 }
 

@@ -256,8 +256,7 @@ static struct verdict divergent(struct recording *recording)
         return (struct verdict){0};
     const char *evidence = arena_format(
         &recording->arena,
-        "This branch splits a warp %u%% of the times that it runs, and the lanes that then wait cost %u%% of "
-        "all issue slots.",
+        "%u%% of these branches split their warp, and the lanes that then wait cost %u%% of all issue slots.",
         percent_of(ratio(totals->splits, MAX(totals->branches, totals->splits))), percent_of(share));
     return (struct verdict){share,
                             {"divergence", culprit.line, evidence,

@@ -21,7 +21,7 @@ static const char *const rules[] = {
 static struct phrase cost(const struct recorded_access *access, UNUSED const struct gpu_config *config)
 {
     if (!access->conflicts)
-        return phrased("%s, no conflict", counted(access->passes, "pass").text);
+        return phrased("%s%s: no conflict", counted(access->passes, "pass").text, access->passes > 1 ? ", the fewest possible" : "");
     unsigned least = access->passes - access->conflicts;
     return phrased("%s where %u would do: %s", counted(access->passes, "pass").text, least,
                    access->passes % least ? counted(access->conflicts, "conflict").text
@@ -157,7 +157,7 @@ static void write_totals(struct page *page, const struct recording *recording)
     const struct totals *all = &recording->totals;
     page_paragraph(page, 0, INK_STRONG, "The whole launch: %s took %s, with %s",
                    counted(all->shared_requests, "request").text, counted(all->passes, "pass").text,
-                   counted(all->conflicts, "bank conflict").text);
+                   all->conflicts ? counted(all->conflicts, "bank conflict").text : "no bank conflicts");
     if (all->shared_requests)
         page_paragraph(page, 0, INK_FAINT, " line    requests       passes   conflicts  source");
     LIST_FOR_EACH (line, &recording->lines) {
@@ -178,11 +178,15 @@ static void write_totals(struct page *page, const struct recording *recording)
 
 void banks_write(const struct recording *recording, struct page *page)
 {
-    static const struct access_trace trace = {"shared-memory requests", true, cost, draw, write_totals};
+    struct access_trace trace = {
+        .subject = "shared-memory requests",
+        .rule = rules[recording->config->banking],
+        .key = "Each row is a pass, with the lane that each bank serves:   * several   - a further word   . none",
+        .is_shared = true,
+        .cost = cost,
+        .draw = draw,
+        .write_totals = write_totals,
+    };
     page_title(page, recording, "Banks");
-    page_paragraph(page, 0, INK_PLAIN, "%s", rules[recording->config->banking]);
-    page_paragraph(
-        page, 0, INK_FAINT,
-        "Each row is a pass, with the lane that each bank serves:   * several   - a further word   . none");
     access_trace_write(&trace, recording, page);
 }

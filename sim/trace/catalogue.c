@@ -69,6 +69,20 @@ static void find_places(const struct program *program, struct source_place *plac
     }
 }
 
+/* A compiler loads a parameter where it is first used, but gives that the line of the kernel's head. */
+static void move_parameter_loads(const struct program *program, struct source_place *places)
+{
+    uint32_t head_end = 0, count = program->kernel->instructions.count;
+    while (head_end < count && places[head_end].line == places[0].line)
+        head_end++;
+    for (uint32_t i = count; i-- > head_end + 1;) {
+        const struct op *op = &program->ops.items[i - 1];
+        if (places[i - 1].line == places[0].line &&
+            (op->flags & OP_READS_LAUNCH || op->instruction->opcode == OP_CVTA))
+            places[i - 1] = places[i];
+    }
+}
+
 struct line_key {
     uint32_t file, number, instruction;
 };
@@ -108,6 +122,7 @@ static void add_lines(struct recording *recording, const struct program *program
     struct source_place *places = alloc_zeroed(count + 1, sizeof *places);
     struct line_key *keys = alloc_zeroed(count + 1, sizeof *keys);
     find_places(program, places);
+    move_parameter_loads(program, places);
     recording->is_ptx = !count || places[0].file == module->source.name;
     for (uint32_t i = 0; i < count; i++)
         keys[i] = (struct line_key){file_index(recording, places[i].file, module, source), places[i].line, i};
@@ -121,6 +136,17 @@ static void add_lines(struct recording *recording, const struct program *program
     free(keys);
     free(places);
     add_line_texts(recording);
+}
+
+/* Other compilers do not say which selects were branches, so the text of the line has to. */
+static void guess_selects(struct recording *recording, const struct program *program)
+{
+    for (uint32_t i = 0; !recording->is_ptx && i < program->ops.count; i++) {
+        const struct op *op = &program->ops.items[i];
+        const char *text = recording_line_of(recording, i)->text;
+        if (op->instruction->opcode == OP_SELP && !op->routine->function->annotations.count)
+            recording->instructions.items[i].is_select = strchr(text, '?') || strstr(text, "if (") || strstr(text, "if(");
+    }
 }
 
 static void mark_selects(struct recording *recording, const struct routine *routine)
@@ -149,5 +175,6 @@ void catalogue_program(struct recording *recording, const struct program *progra
     LIST_FOR_EACH (routine, &program->routines)
         mark_selects(recording, *routine);
     add_lines(recording, program, source);
+    guess_selects(recording, program);
     recording->kernel = arena_format(arena, "%s", program->kernel->source_name);
 }

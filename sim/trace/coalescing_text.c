@@ -149,11 +149,14 @@ static void write_totals(struct page *page, const struct recording *recording)
 
 void coalescing_write(const struct recording *recording, struct page *page)
 {
-    static const struct access_trace trace = {"global-memory requests", false, cost, draw, write_totals};
+    struct access_trace trace = {
+        .subject = "global-memory requests",
+        .rule = rules[recording->config->coalescing],
+        .key = "Each row is 128 bytes of memory, with a mark for 4:   # used   + partly used   . moved in vain",
+        .cost = cost,
+        .draw = draw,
+        .write_totals = write_totals,
+    };
     page_title(page, recording, "Coalescing");
-    page_paragraph(page, 0, INK_PLAIN, "%s", rules[recording->config->coalescing]);
-    page_paragraph(
-        page, 0, INK_FAINT,
-        "Each row is 128 bytes of memory, with a mark for 4:   # used   + partly used   . moved in vain");
     access_trace_write(&trace, recording, page);
 }

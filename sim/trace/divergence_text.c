@@ -5,7 +5,7 @@
 #include "sim/trace/step_rows.h"
 #include "sim/trace/views.h"
 
-enum { COUNT_COLUMN = 36, TEXT_COLUMN = 51, DEEPEST_INDENT = 6, SHOWN_WARPS = 2 };
+enum { COUNT_COLUMN = 37, TEXT_COLUMN = 52, DEEPEST_INDENT = 6, ENOUGH_ROWS = 16 };
 
 struct drawing {
     struct page *page;
@@ -61,8 +61,9 @@ static void draw_run(const struct drawing *drawing, const struct step_row *row)
     page_add(page, INK_PLAIN, "%3u %4" PRIu64 " %4s", count_bits(row->step->mask), row->count,
              line_number(drawing->recording, line).text);
     draw_nesting(page, row->step->depth);
-    page_code(page, INK_PLAIN, line->text, row->has_select ? PAGE_WIDTH - 9 : PAGE_WIDTH);
-    page_add(page, INK_MARK, "%s", row->has_select ? " (select)" : "");
+    struct phrase notes = phrased("%s%s", row->trips > 1 ? phrased(" (x%u)", row->trips).text : "", row->has_select ? " (select)" : "");
+    page_code(page, INK_PLAIN, line->text, PAGE_WIDTH - (unsigned)strlen(notes.text));
+    page_add(page, INK_MARK, "%s", notes.text);
     page_end_line(page);
 }
 
@@ -129,9 +130,8 @@ static void draw_row(const struct drawing *drawing, const struct step_row *row)
     if (row->kind == ROW_STEP)
         draw_step(drawing, row);
     else if (row->kind == ROW_REPEAT)
-        page_paragraph(page, 4, INK_FAINT, "... the last %s again, %s",
-                       row->period > 1 ? counted(row->period, "row").text : "row",
-                       counted(row->count, "time").text);
+        page_paragraph(page, 4, INK_FAINT, "... the last %s, %s",
+                       row->period > 1 ? counted(row->period, "row").text : "row", counted(row->count, "more time").text);
     else
         page_paragraph(page, 4, INK_FAINT, "... %s %s", counted(row->count, "instruction").text,
                        row->kind == ROW_UNIFORM ? "with the same mask" : "left out");
@@ -148,8 +148,7 @@ static void draw_warp_totals(const struct drawing *drawing)
         page_paragraph(drawing->page, 4, INK_FAINT, "... %s not recorded",
                        counted(drawing->warp->steps_left_out, "later step").text);
     page_paragraph(drawing->page, 0, INK_PLAIN,
-                   "%s with %.1f of 32 lanes on average: idle lanes cost %.1f issue slots (%u%%).",
-                   counted(instructions, "instruction").text, ratio(lanes, instructions),
+                   "%s with %.1f of 32 lanes on average: idle lanes cost %.1f issue slots (%u%%).", counted(instructions, "PTX instruction").text, ratio(lanes, instructions),
                    ratio(instructions * WARP_SIZE - lanes, WARP_SIZE),
                    percent_of(1 - ratio(lanes, instructions * WARP_SIZE)));
 }
@@ -165,30 +164,30 @@ static bool have_same_steps(const struct recorded_warp *a, const struct recorded
     return true;
 }
 
-/* Returns false if the filter leaves nothing of it. */
-static bool draw_warp(const struct drawing *drawing, uint32_t twins, bool *has_folded)
+/* Returns its rows, of which the filter may leave none. */
+static uint32_t draw_warp(const struct drawing *drawing, uint32_t twins, bool *has_folded)
 {
     struct page *page = drawing->page;
     struct step_rows rows = step_rows_make(drawing->recording, drawing->warp);
-    bool has_rows = rows.count > 0;
-    if (has_rows) {
+    uint32_t count = rows.count;
+    if (count) {
         page_gap(page);
         page_add(page, INK_STRONG, "%s",
                  warp_name(drawing->recording, drawing->warp->block, drawing->warp->warp).text);
-        page_add(page, INK_PLAIN, "%s", drawing->warp->starts_late ? ", from its first split" : "");
+        page_add(page, INK_PLAIN, "%s", drawing->warp->starts_late ? ", from just before its first split" : "");
         page_add(page, INK_PLAIN, "%s",
                  twins ? phrased(" (and %s just like it)", counted(twins, "more warp").text).text : "");
         page_end_line(page);
-        page_add(page, INK_FAINT, "lane 0   8        16       24     31 on  PTX line  source");
+        page_add(page, INK_FAINT, "lane 0   8        16       24      lanes  PTX line  source");
         page_end_line(page);
         LIST_FOR_EACH (row, &rows) {
             draw_row(drawing, row);
-            *has_folded |= row->kind != ROW_STEP;
+            *has_folded |= row->kind != ROW_STEP || row->trips > 1;
         }
         draw_warp_totals(drawing);
     }
     LIST_FREE(&rows);
-    return has_rows;
+    return count;
 }
 
 /* Marks the later warps that do exactly the same, and counts them. */
@@ -213,15 +212,14 @@ static uint64_t draw_warps(const struct recording *recording, struct page *page,
         any_splits |= warp->has_split;
     bool *is_covered = alloc_zeroed(recording->warps.count + 1, sizeof *is_covered);
     uint64_t covered = 0;
-    for (uint32_t i = 0, shown = 0; i < recording->warps.count && (shows_all || shown < SHOWN_WARPS); i++) {
+    for (uint32_t i = 0, shown = 0; i < recording->warps.count && (shows_all || shown < ENOUGH_ROWS); i++) {
         struct drawing drawing = {page, recording, &recording->warps.items[i]};
         if (is_covered[i] || (!shows_all && any_splits && !drawing.warp->has_split))
             continue;
         uint32_t twins = cover_twins(recording, i, is_covered);
-        if (draw_warp(&drawing, twins, has_folded)) {
-            covered += 1 + twins;
-            shown++;
-        }
+        uint32_t rows = draw_warp(&drawing, twins, has_folded);
+        covered += rows ? 1 + twins : 0;
+        shown += rows;
     }
     free(is_covered);
     return covered;
@@ -256,8 +254,8 @@ static void write_totals(const struct recording *recording, struct page *page)
     const struct totals *all = &recording->totals;
     uint64_t idle = all->executions * WARP_SIZE - all->lanes;
     page_gap(page);
-    page_paragraph(page, 0, INK_STRONG, "The whole launch: %s of %s split a warp", grouped(all->splits).text,
-                   counted(all->branches, "branch").text);
+    page_paragraph(page, 0, INK_STRONG, "The whole launch: %s, of which %s split a warp",
+                   counted(all->branches, "branch").text, all->splits ? grouped(all->splits).text : "none");
     if (all->splits)
         page_paragraph(page, 0, INK_FAINT, " line     branches       splits   slots lost  source");
     LIST_FOR_EACH (line, &recording->lines) {
@@ -296,8 +294,8 @@ void divergence_write(const struct recording *recording, struct page *page)
             ? "This GPU keeps the lanes that wait on a reconvergence stack."
             : "This GPU schedules threads independently: lanes rejoin when they can, but need not.");
     page_paragraph(page, 0, INK_FAINT,
-                   "# runs   . waits   A B sides of a split   = rejoins   x exits   %sPTX: instructions",
-                   recording->config->divergence == DIVERGENCE_STACK ? "o on the stack   " : "");
+                   "# runs   . waits   A B sides of a split   = rejoins   x exits%s",
+                   recording->config->divergence == DIVERGENCE_STACK ? "   o on the stack" : "");
     bool has_folded = false;
     uint64_t shown = draw_warps(recording, page, &has_folded);
     if (!shown)

@@ -41,7 +41,7 @@ static uint32_t follow_reads(struct recording *recording, const struct warp_issu
         if (!written->result_cycle && ready_cycle > written->cycle)
             written->result_cycle = ready_cycle;
         if (event->read_ago[i] == event->ready_ago && ready_cycle > warp->next_cycle)
-            producer = writer;
+            producer = MIN(producer, writer);
     }
     return producer;
 }

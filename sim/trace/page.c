@@ -180,6 +180,14 @@ const char *stall_name(enum counter reason)
     return names[reason] ? names[reason] : counter_infos[reason].key;
 }
 
+void page_source_line(struct page *page, const struct recording *recording, const struct recorded_line *line,
+                      enum ink ink)
+{
+    page_add(page, ink, "line %s%s", line_number(recording, line).text, *line->text ? ": " : "");
+    page_code(page, ink, line->text, PAGE_WIDTH);
+    page_end_line(page);
+}
+
 static void add_choice(struct text *text, const char *noun, struct interval interval)
 {
     if (!interval.end)

@@ -42,6 +42,9 @@ struct phrase lane_list(uint32_t mask);
 /* Two or three words for a stall counter, as in "global memory". */
 const char *stall_name(enum counter reason);
 
+/* "line 12: " and its code. */
+void page_source_line(struct page *page, const struct recording *recording, const struct recorded_line *line,
+                      enum ink ink);
 /* Says that the window holds nothing of `what`, and on which lines `is_found` finds some. */
 void page_no_match(struct page *page, const struct recording *recording, const char *what,
                    bool (*is_found)(const struct recorded_instruction *instruction));

@@ -5,8 +5,8 @@
 #include "sim/trace/views.h"
 
 enum {
-    CHART_COLUMN = 44,
-    CHART_CYCLES = 36,
+    CHART_COLUMN = 46,
+    CHART_CYCLES = 34,
     READS_COLUMN = CHART_COLUMN + CHART_CYCLES + 1,
     LEAD_CYCLES = 4,  /* of waiting that a new sheet shows before its first issue */
     TRAIL_CYCLES = 5, /* that a sheet must still have after an issue */
@@ -28,6 +28,7 @@ struct chart {
     bool has_sheet, names_blocks;
     uint64_t first_cycle; /* of the present sheet */
     bool has_waited[COUNTER_COUNT];
+    bool *has_line; /* by recording.lines */
 };
 
 /* Once it has its operands, a warp waits for what its scheduler waits for, or else for its turn. */
@@ -99,12 +100,15 @@ static void start_sheet(struct chart *chart, const struct recorded_issue *issue)
     struct page *page = chart->page;
     uint64_t lead = MIN(issue->cycle - issue->wait_cycle, LEAD_CYCLES);
     chart->first_cycle = issue->cycle - lead;
-    page_add(page, INK_FAINT, "%s", chart->has_sheet ? "" : "  cycle  warp line  instruction");
+    page_add(page, INK_FAINT, "%s",
+             chart->has_sheet                  ? ""
+             : chart->recording->is_as_written ? "  cycle  warp line  instruction"
+                                               : "  cycle  warp line  operation for the PTX");
     for (uint64_t cycle = round_up(chart->first_cycle, 10); cycle < chart->first_cycle + CHART_CYCLES;
          cycle += 10) {
         struct phrase tick = phrased("|%" PRIu64, cycle);
         page_tab(page, CHART_COLUMN + (unsigned)(cycle - chart->first_cycle));
-        page_add(page, INK_FAINT, "%s", page->column + strlen(tick.text) < READS_COLUMN ? tick.text : "|");
+        page_add(page, INK_FAINT, "%s", page->column + strlen(tick.text) < READS_COLUMN ? tick.text : "");
     }
     page_tab(page, READS_COLUMN);
     page_add(page, INK_FAINT, "%s", chart->has_sheet ? "" : "register:bank");
@@ -145,12 +149,16 @@ static void draw_issue(struct chart *chart, const struct recorded_issue *issue)
         explain_wait(chart, issue);
     page_add(page, INK_PLAIN, "%7" PRIu64 " %5s %4s  ", issue->cycle, warp_label(chart, issue).text,
              line_number(recording, line).text);
+    const char *ptx = recording->instructions.items[issue->instruction].text;
     if (recording->is_as_written) {
-        page_code(page, INK_PLAIN, recording->instructions.items[issue->instruction].text, CHART_COLUMN - 1);
+        page_code(page, INK_PLAIN, ptx, CHART_COLUMN - 1);
     } else {
-        page_add(page, INK_PLAIN, "%-5s ", issue->name);
-        page_code(page, INK_FAINT, line->text, CHART_COLUMN - 1);
+        const char *mnemonic = *ptx == '@' ? ptx + strcspn(ptx, " ") + 1 : ptx;
+        page_add(page, INK_PLAIN, "%-9s ", issue->name);
+        page_code(page, INK_FAINT, phrased("%.*s", (int)strcspn(mnemonic, " ;"), mnemonic).text,
+                  CHART_COLUMN - 1);
     }
+    chart->has_line[line - recording->lines.items] = true;
     page_tab(page, CHART_COLUMN);
     for (uint64_t cycle = chart->first_cycle; cycle < chart->first_cycle + CHART_CYCLES; cycle++)
         draw_cycle(chart, issue, cycle);
@@ -158,14 +166,25 @@ static void draw_issue(struct chart *chart, const struct recorded_issue *issue)
     page_end_line(page);
 }
 
-static void write_wait_key(const struct chart *chart)
+static void write_key(const struct chart *chart)
 {
-    struct text key = {0};
-    for (enum counter reason = STALL_IDLE; reason <= STALL_SLEEP; reason++)
-        if (chart->has_waited[reason] && wait_marks[reason] != '.')
-            text_format(&key, "%c %s   ", wait_marks[reason], stall_name(reason));
-    page_paragraph(chart->page, 0, INK_FAINT, "A warp waits for:   %s. its turn", text_string(&key));
-    text_free(&key);
+    struct page *page = chart->page;
+    const struct recording *recording = chart->recording;
+    page_add(page, INK_FAINT, "A warp waits for:   . its turn");
+    for (enum counter reason = STALL_IDLE; reason <= STALL_SLEEP; reason++) {
+        if (!chart->has_waited[reason] || wait_marks[reason] == '.')
+            continue;
+        struct phrase entry = phrased("   %c %s", wait_marks[reason], stall_name(reason));
+        if (page->column + strlen(entry.text) > PAGE_WIDTH)
+            page_end_line(page);
+        page_tab(page, sizeof "A warp waits for:" - 1);
+        page_add(page, INK_FAINT, "%s", entry.text);
+    }
+    page_end_line(page);
+    page_gap(page);
+    for (uint32_t i = 0; !recording->is_ptx && i < recording->lines.count; i++)
+        if (chart->has_line[i])
+            page_source_line(page, recording, &recording->lines.items[i], INK_PLAIN);
 }
 
 /* Unless the user chose warps, those of one block that share a scheduler. */
@@ -191,7 +210,8 @@ static int compare_issues(const void *left, const void *right)
 static const struct recorded_issue *draw_chart(const struct recording *recording, struct page *page)
 {
     LIST(const struct recorded_issue *) issues = {0};
-    struct chart chart = {.page = page, .recording = recording};
+    struct chart chart = {
+        .page = page, .recording = recording, .has_line = alloc_zeroed(recording->lines.count, sizeof(bool))};
     const struct recorded_issue *first = recording->issues.items;
     bool is_one_scheduler = true;
     LIST_PUSH(&issues, first);
@@ -214,7 +234,8 @@ static const struct recorded_issue *draw_chart(const struct recording *recording
         recording->request.is_unabridged || has_end ? issues.count : MIN(issues.count, SHOWN_ISSUES);
     for (uint32_t i = 0; i < shown; i++)
         draw_issue(&chart, issues.items[i]);
-    write_wait_key(&chart);
+    write_key(&chart);
+    free(chart.has_line);
     const struct recorded_issue *next = shown < issues.count ? issues.items[shown] : NULL;
     LIST_FREE(&issues);
     return next;

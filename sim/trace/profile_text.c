@@ -1,16 +1,46 @@
 /* The profile by source line, and the advice that ends a summary. */
 #include "sim/trace/views.h"
 
-/* Only those with something to show. */
+/* Their widths: as narrow as the figures allow, which leaves room for the source, and 0 if there are none. */
 struct columns {
-    bool has_global, has_shared, has_stalls;
+    int instructions, sectors, conflicts, stalls, reason;
 };
+
+static int width_for(const char *heading, uint64_t largest)
+{
+    return (int)MAX(strlen(heading), strlen(grouped(largest).text));
+}
+
+static struct columns measure_columns(const struct recording *recording)
+{
+    const struct totals *all = &recording->totals;
+    struct columns columns = {
+        .instructions = width_for("PTX", all->executions),
+        .sectors = all->global_requests ? width_for("sectors", 0) : 0,
+        .conflicts = all->shared_requests ? width_for("conflicts", all->conflicts) : 0,
+        .stalls = all->issues ? width_for("stalls", totals_stall_cycles(all)) : 0,
+        .reason = (int)MAX(strlen("mostly"), strlen(stall_name(totals_main_stall(all)))),
+    };
+    LIST_FOR_EACH (line, &recording->lines)
+        if (totals_stall_cycles(&line->totals))
+            columns.reason = MAX(columns.reason, (int)strlen(stall_name(totals_main_stall(&line->totals))));
+    return columns;
+}
+
+static void write_cell(struct page *page, enum ink ink, int width, const char *text)
+{
+    if (width)
+        page_add(page, ink, " %*s", width, text);
+}
 
 static void write_heading(struct page *page, struct columns columns)
 {
-    page_add(page, INK_FAINT, " line instructions lanes%s%s%s  source", columns.has_global ? " sectors" : "",
-             columns.has_shared ? " conflicts" : "",
-             columns.has_stalls ? "      stalls  mostly for     " : "");
+    page_add(page, INK_FAINT, " line  %*s lanes", columns.instructions, "PTX");
+    write_cell(page, INK_FAINT, columns.sectors, "sectors");
+    write_cell(page, INK_FAINT, columns.conflicts, "conflicts");
+    write_cell(page, INK_FAINT, columns.stalls, "stalls");
+    write_cell(page, INK_FAINT, columns.stalls ? -columns.reason : 0, "mostly");
+    page_add(page, INK_FAINT, "  source");
     page_end_line(page);
 }
 
@@ -18,20 +48,18 @@ static void write_figures(struct page *page, const struct totals *totals, struct
                           uint64_t all_stalls)
 {
     double lanes = ratio(totals->lanes, totals->executions);
-    page_add(page, INK_PLAIN, " %12s", grouped(totals->executions).text);
-    page_add(page, 2 * lanes <= WARP_SIZE ? INK_BAD : INK_PLAIN, " %5.1f", lanes);
-    if (columns.has_global)
-        page_add(page, totals->sectors >= 2 * totals->least_sectors ? INK_BAD : INK_PLAIN, " %7s",
-                 totals->global_requests
-                     ? phrased("%.1f", ratio(totals->sectors, totals->global_requests)).text
-                     : "");
-    if (columns.has_shared)
-        page_add(page, totals->conflicts ? INK_BAD : INK_PLAIN, " %9s",
-                 totals->shared_requests ? grouped(totals->conflicts).text : "");
     uint64_t stalls = totals_stall_cycles(totals);
-    if (columns.has_stalls)
-        page_add(page, 4 * stalls >= all_stalls ? INK_MARK : INK_PLAIN, " %11s  %-15s",
-                 stalls ? grouped(stalls).text : "", stalls ? stall_name(totals_main_stall(totals)) : "");
+    enum ink stall_ink = 4 * stalls >= all_stalls ? INK_MARK : INK_PLAIN;
+    page_add(page, INK_PLAIN, "  %*s", columns.instructions, grouped(totals->executions).text);
+    page_add(page, 2 * lanes <= WARP_SIZE ? INK_BAD : INK_PLAIN, " %5.1f", lanes);
+    write_cell(page, totals->sectors >= 2 * totals->least_sectors ? INK_BAD : INK_PLAIN, columns.sectors,
+               totals->global_requests ? phrased("%.1f", ratio(totals->sectors, totals->global_requests)).text
+                                       : "");
+    write_cell(page, totals->conflicts ? INK_BAD : INK_PLAIN, columns.conflicts,
+               totals->shared_requests ? grouped(totals->conflicts).text : "");
+    write_cell(page, stall_ink, columns.stalls, stalls ? grouped(stalls).text : "");
+    write_cell(page, stall_ink, columns.stalls ? -columns.reason : 0,
+               stalls ? stall_name(totals_main_stall(totals)) : "");
 }
 
 static bool was_executed(const struct recorded_instruction *instruction)
@@ -42,14 +70,14 @@ static bool was_executed(const struct recorded_instruction *instruction)
 void profile_write(const struct recording *recording, struct page *page)
 {
     const struct totals *all = &recording->totals;
-    struct columns columns = {all->global_requests > 0, all->shared_requests > 0, all->issues > 0};
+    struct columns columns = measure_columns(recording);
     page_title(page, recording, "Profile");
     page_paragraph(page, 0, INK_PLAIN,
                    "For each line of the whole launch: the PTX instructions that warps executed, and their "
                    "average active lanes%s%s%s.",
-                   columns.has_global ? "; the sectors of an average global request" : "",
-                   columns.has_shared ? "; shared-memory bank conflicts" : "",
-                   columns.has_stalls
+                   columns.sectors ? "; the sectors of an average global request" : "",
+                   columns.conflicts ? "; shared-memory bank conflicts" : "",
+                   columns.stalls
                        ? "; the cycles in which a scheduler issued nothing because the line was not ready"
                        : "");
     page_gap(page);
@@ -84,10 +112,8 @@ void advice_write(const struct recording *recording, struct page *page)
         page_gap(page);
         if (advice == recording->advice.items)
             page_paragraph(page, 2, INK_STRONG, "Advice");
-        page_add(page, INK_STRONG, "  %td. Line %s: ", advice - recording->advice.items + 1,
-                 line_number(recording, line).text);
-        page_code(page, INK_STRONG, line->text, PAGE_WIDTH);
-        page_end_line(page);
+        page_add(page, INK_STRONG, "  %td. ", advice - recording->advice.items + 1);
+        page_source_line(page, recording, line, INK_STRONG);
         page_paragraph(page, INDENT, INK_PLAIN, "%s", advice->evidence);
         page_paragraph(page, INDENT, INK_PLAIN, "%s", advice->remedy);
         if (*advice->option)

@@ -140,6 +140,9 @@ void step_log_add(struct step_log *log, const struct event *event, bool is_in_wi
         return;
     }
     struct warp_follower *follower = &log->followers.items[warp - log->recording->warps.items];
+    /* An adopted warp starts with the run that has just split it. */
+    if (warp->starts_late && !warp->has_split)
+        add_run(log, warp, follower, event);
     if (event->kind == EVENT_PATHS)
         follower->waiting_count = add_paths(log, warp, (const struct paths_event *)event);
     else if (event->kind == EVENT_RUN)

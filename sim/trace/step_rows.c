@@ -3,9 +3,9 @@
 enum {
     LONGEST_PERIOD = 24,
     UNIFORM_ENDS = 2, /* rows kept at each end of a stretch with one mask */
-    LONGEST_UNIFORM = 8,
-    FIRST_ROWS = 48,
-    LAST_ROWS = 12,
+    LONGEST_UNIFORM = 10,
+    FIRST_ROWS = 40,
+    LAST_ROWS = 10,
 };
 
 static bool is_run(const struct step_row *row)
@@ -13,52 +13,67 @@ static bool is_run(const struct step_row *row)
     return row->kind == ROW_STEP && row->step->kind == STEP_RUN;
 }
 
-/* Compilers interleave the instructions of neighbouring lines. Within a run each line gets one row, at the
- * place of its last instruction, which puts a branch's line just before its split. */
-static void add_run(struct step_rows *rows, const struct recording *recording, struct step_row row)
+/* The rows so far. The last of them make up a stretch with one mask. */
+struct lister {
+    const struct recording *recording;
+    struct step_rows rows;
+    uint32_t stretch_start;
+    struct visits {
+        uint32_t stretch_start, count;
+    } *visits; /* by instruction */
+};
+
+/* Compilers interleave the instructions of neighbouring lines, and loops repeat them. In a stretch each line
+ * gets one row, at the place of its last instruction, which puts a branch's line just before its split. */
+static void add_instruction(struct lister *lister, struct step_row row, uint32_t index)
 {
-    uint32_t start = rows->count;
-    if (start && is_run(&LIST_LAST(rows)) && LIST_LAST(rows).step->mask == row.step->mask)
-        start--;
-    for (uint32_t i = 0; i < row.step->instruction_count; i++) {
-        const struct recorded_instruction *instruction =
-            &recording->instructions.items[row.step->instruction + i];
-        if (!interval_admits(recording->request.lines, recording->lines.items[instruction->line].number))
-            continue;
-        struct step_row next = row;
-        next.line = instruction->line;
-        for (uint32_t earlier = start; earlier < rows->count; earlier++) {
-            if (rows->items[earlier].line == next.line) {
-                next = rows->items[earlier];
-                memmove(&rows->items[earlier], &rows->items[earlier + 1],
-                        (--rows->count - earlier) * sizeof next);
-                break;
-            }
+    struct step_rows *rows = &lister->rows;
+    const struct recorded_instruction *instruction = &lister->recording->instructions.items[index];
+    row.line = instruction->line;
+    for (uint32_t earlier = lister->stretch_start; earlier < rows->count; earlier++) {
+        if (rows->items[earlier].line == row.line) {
+            row = rows->items[earlier];
+            memmove(&rows->items[earlier], &rows->items[earlier + 1], (--rows->count - earlier) * sizeof row);
+            break;
         }
-        next.count++;
-        next.has_select |= instruction->is_select;
-        LIST_PUSH(rows, next);
     }
+    struct visits *visits = &lister->visits[index];
+    *visits = (struct visits){lister->stretch_start, visits->stretch_start == lister->stretch_start ? visits->count + 1 : 1};
+    row.count++;
+    row.trips = MAX(row.trips, visits->count);
+    row.has_select |= instruction->is_select;
+    LIST_PUSH(rows, row);
+}
+
+static void add_run(struct lister *lister, struct step_row row)
+{
+    const struct recording *recording = lister->recording;
+    const struct step_row *last = lister->rows.count ? &LIST_LAST(&lister->rows) : NULL;
+    const struct visits *visits = &lister->visits[row.step->instruction];
+    bool comes_again = visits->count && visits->stretch_start == lister->stretch_start;
+    if (!last || !is_run(last) || last->step->mask != row.step->mask || (comes_again && recording->request.is_unabridged))
+        lister->stretch_start = lister->rows.count;
+    for (uint32_t i = row.step->instruction; i < row.step->instruction + row.step->instruction_count; i++)
+        if (interval_admits(recording->request.lines, recording_line_of(recording, i)->number))
+            add_instruction(lister, row, i);
 }
 
 static struct step_rows list_rows(const struct recording *recording, const struct recorded_warp *warp)
 {
-    struct step_rows rows = {0};
+    struct lister lister = {recording, .visits = alloc_zeroed(recording->instructions.count + 1, sizeof *lister.visits)};
     uint32_t live = warp->lanes;
     LIST_FOR_EACH (step, &warp->steps) {
         bool has_line = step->instruction != NOT_RECORDED;
-        struct step_row row = {
-            ROW_STEP, step, has_line ? recording->instructions.items[step->instruction].line : NOT_RECORDED,
-            .live = live};
-        bool is_chosen =
-            interval_admits(recording->request.lines, has_line ? recording->lines.items[row.line].number : 0);
+        struct step_row row = {ROW_STEP, step, has_line ? recording->instructions.items[step->instruction].line : NOT_RECORDED, .live = live};
+        bool is_chosen = interval_admits(recording->request.lines, has_line ? recording->lines.items[row.line].number : 0);
         if (step->kind == STEP_RUN)
-            add_run(&rows, recording, row);
+            add_run(&lister, row);
         else if (is_chosen && step->kind != STEP_BARRIER && !(step->kind == STEP_EXIT && step->mask == live))
-            LIST_PUSH(&rows, row);
+            LIST_PUSH(&lister.rows, row);
         live &= step->kind == STEP_EXIT ? ~step->mask : ALL_LANES;
     }
-    return rows;
+    free(lister.visits);
+    return lister.rows;
 }
 
 static bool look_alike(const struct step_row *a, const struct step_row *b)

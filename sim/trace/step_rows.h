@@ -17,6 +17,7 @@ struct step_row {
     uint32_t live; /* lanes that have not exited */
     uint32_t period;
     uint64_t count; /* of a run: its instructions on this line */
+    uint32_t trips; /* likewise: the most times that it executed one of them */
     bool has_select;
 };
 
