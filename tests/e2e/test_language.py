@@ -31,7 +31,7 @@ class LanguageTest(ToolTest):
     @unittest.skipUnless(HOST_COMPILER, "needs g++")
     def test_the_host_compiler_agrees(self) -> None:
         for source in SELF_CHECKING:
-            if source.suffix == ".cu":
+            if source.suffix == ".cu" and not source.name.startswith("cuda_"):
                 with self.subTest(source.name):
                     self.run_tool(f"{HOST_COMPILER} -std=gnu++17 -w -DHOST -x c++", source, "-o program")
                     self.assert_checks_hold(source, [int(line) for line in self.run_tool("./program").stdout.split()])

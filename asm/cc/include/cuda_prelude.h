@@ -49,6 +49,10 @@ void __syncthreads() { asm volatile("bar.sync 0;"); }
     int_fast* uint_fast* int_least* uint_least* intmax_t uintmax_t INT8_* INT16_* INT32_* INT64_* UINT8_* UINT16_* UINT32_* \
     UINT64_* SIZE_MAX ssize_t
 #pragma simt provides "limits" numeric_limits
+#pragma simt provides "type_traits" is_same* is_integral* is_floating_point* is_arithmetic* is_signed* is_unsigned* \
+    is_pointer* enable_if* conditional* common_type* remove_* decay* make_signed* make_unsigned* integral_constant \
+    bool_constant true_type false_type void_t declval
+#pragma simt provides "utility" make_pair swap move forward
 #pragma simt provides "cuda_fp16.h" __half*
 #pragma simt provides "cuda_bf16.h" __nv_bfloat16*
 #pragma simt provides "cuda/host_types.h" cudaPitchedPtr cudaExtent cudaPos CUtexObject CUsurfObject cufftReal cufftDouble* \

@@ -49,6 +49,7 @@ struct function *parse_function_rest(struct front *f, const struct declarator *d
         .role = specifiers->type || declarator->name.role != ROLE_ORDINARY ? declarator->name.role
                                                                            : ROLE_CONSTRUCTOR,
         .self_qualifiers = declarator->self_qualifiers,
+        .self_reference = declarator->self_reference,
         .attributes = declarator->attributes,
         .is_kernel = specifiers->is_kernel,
         .is_device =

@@ -104,7 +104,10 @@ static void parse_function_qualifiers(struct front *f, struct declarator *declar
             parse_attributes(f, &declarator->attributes);
         else if (accept_token(f, TOKEN_MUTABLE))
             declarator->is_mutable = true;
-        else if (!accept_token(f, TOKEN_CONSTEXPR) && !accept_token(f, TOKEN_AND))
+        else if (peek(f) == TOKEN_AND || peek(f) == TOKEN_AND_AND)
+            declarator->self_reference =
+                advance(f)->kind == TOKEN_AND ? TYPE_REFERENCE : TYPE_RVALUE_REFERENCE;
+        else if (!accept_token(f, TOKEN_CONSTEXPR))
             return;
     }
 }

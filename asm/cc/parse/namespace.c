@@ -88,20 +88,20 @@ void declare_type_name(struct front *f, struct name *name, const struct type *ty
     scope_declare(f, scope, SYMBOL_TYPE, name, loc)->type = aliased;
 }
 
-static void use_functions(struct front *f, const struct qualified_name *name)
+static void use_functions(struct front *f, struct scope *scope, const struct qualified_name *name)
 {
-    struct symbol *symbol = scope_own(f->context.scope, name->name);
+    struct symbol *symbol = scope_own(scope, name->name);
     if (!symbol || symbol->kind != SYMBOL_FUNCTIONS)
-        symbol = scope_declare(f, f->context.scope, SYMBOL_FUNCTIONS, name->name, name->loc);
+        symbol = scope_declare(f, scope, SYMBOL_FUNCTIONS, name->name, name->loc);
     collect_functions(f, name->qualifier, name->name, true, &symbol->functions);
 }
 
-static void use_name(struct front *f)
+static void use_name(struct front *f, struct scope *scope)
 {
     accept_token(f, TOKEN_TYPENAME);
     const struct token *start = f->context.at;
     struct qualified_name name = parse_name(f, NULL);
-    struct record *record = f->context.scope->record;
+    struct record *record = scope->record;
     if (!name.qualifier)
         fail_at(f, name.loc, "expected a qualified name, or 'namespace'");
     if (record && name.qualifier->record &&
@@ -113,9 +113,9 @@ static void use_name(struct front *f)
     } else if (!name.symbol) {
         fail_undeclared(f, name.qualifier, name.name, name.loc, false);
     } else if (name.symbol->kind == SYMBOL_FUNCTIONS) {
-        use_functions(f, &name);
+        use_functions(f, scope, &name);
     } else {
-        scope_insert(f, f->context.scope, name.symbol);
+        scope_insert(f, scope, name.symbol);
     }
 }
 
@@ -134,7 +134,8 @@ void parse_using(struct front *f)
         declare_type_name(f, name->name, parse_type(f), name->loc);
     } else {
         do
-            use_name(f);
+            for (struct expansion each = expansion_of_element(f, false); expansion_next(f, &each);)
+                use_name(f, scope_home(f->context.scope));
         while (accept_token(f, TOKEN_COMMA));
     }
     expect_semicolon(f);

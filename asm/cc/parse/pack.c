@@ -36,6 +36,10 @@ struct expansion expansion_of_element(struct front *f, bool in_angles)
 {
     const struct token *start = f->context.at,
                        *end = f->context.scope->has_packs ? element_end(start, in_angles) : start;
+    /* The last base or member initialiser is followed by a body. */
+    for (const struct token *at = start; at < end; at = after_item(at))
+        if (at->kind == TOKEN_ELLIPSIS && at[1].kind == TOKEN_LEFT_BRACE)
+            end = at + 1;
     if (end == start || end[-1].kind != TOKEN_ELLIPSIS)
         return (struct expansion){.count = 1};
     return expansion_of_tokens(f, end - 1, end);

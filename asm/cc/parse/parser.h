@@ -128,6 +128,7 @@ struct declarator {
     variable_list parameters;
     struct scope *parameter_scope;
     unsigned self_qualifiers;
+    enum type_kind self_reference;
     bool returns_decltype_auto, is_mutable;
 };
 

@@ -113,11 +113,21 @@ struct stmt *parse_substatement(struct front *f)
     return close_block(f, block);
 }
 
+/* `int (x) = 1;`, as macros write it. */
+static bool starts_parenthesised_name(struct front *f)
+{
+    const struct token *at = f->context.at;
+    return peek_second(f) == TOKEN_LEFT_PAREN && at[1].span == 2 && at[2].kind == TOKEN_IDENTIFIER &&
+           (at[4].kind == TOKEN_ASSIGN || at[4].kind == TOKEN_SEMICOLON) && starts_type(f);
+}
+
 static bool starts_declaration(struct front *f)
 {
     enum token_kind kind = peek(f);
     if (kind == TOKEN_USING || kind == TOKEN_STATIC_ASSERT || kind == TOKEN_NAMESPACE ||
         kind == TOKEN_TEMPLATE || starts_type_id(f))
+        return true;
+    if (starts_parenthesised_name(f))
         return true;
     /* Two names in a row are a declaration, whose type is unknown. */
     const struct token *end;

@@ -141,7 +141,7 @@ static const struct token *find_declared_name(const struct token *at, const stru
         else if (at->kind == TOKEN_IDENTIFIER)
             name = at;
         else if (token_opens(at) || at->kind == TOKEN_ASSIGN || at->kind == TOKEN_SEMICOLON ||
-                 at->kind == TOKEN_OPERATOR)
+                 at->kind == TOKEN_OPERATOR || at->kind == TOKEN_COLON)
             break;
     }
     *stop = at;

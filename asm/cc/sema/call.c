@@ -111,7 +111,8 @@ struct expr *call_function(struct front *f, struct function *function, struct ex
     return finish_call(f, call, function, arguments);
 }
 
-/* As <cmath> does, a built-in function takes mixed numbers in their common type, and integers as double. */
+/* As <cmath> does, a built-in function takes mixed numbers in their common type, and integers as double. Last
+ * comes int, for mad24 of sizes. */
 static struct function *resolve_in_common_type(struct front *f, const struct call_site *call)
 {
     const struct type *common = NULL;
@@ -121,11 +122,13 @@ static struct function *resolve_in_common_type(struct front *f, const struct cal
     LIST_FOR_EACH (argument, call->arguments)
         if (type_is_arithmetic((*argument)->type))
             common = type_common((*argument)->type, common ? common : (*argument)->type);
-    for (; common; common = common->kind == TYPE_DOUBLE ? NULL : type_basic(TYPE_DOUBLE)) {
+    const struct type *choices[] = {common, type_basic(TYPE_DOUBLE), type_basic(TYPE_INT)};
+    for (size_t i = 0; common && i < COUNT_OF(choices); i++) {
         expr_list stand_ins = {0};
         LIST_FOR_EACH (argument, call->arguments)
             PUSH(f, &stand_ins,
-                 type_is_arithmetic((*argument)->type) ? expr_integer(f, common, 1, call->loc) : *argument);
+                 type_is_arithmetic((*argument)->type) ? expr_integer(f, choices[i], 1, call->loc)
+                                                       : *argument);
         struct call_site retry = *call;
         retry.arguments = &stand_ins;
         struct function *function = resolve_overloads(f, &retry);

@@ -1,4 +1,6 @@
 /* Variables: where they live, and their initial values. */
+#include <math.h>
+
 #include "asm/cc/sema/sema.h"
 
 struct variable *variable_new(struct front *f, struct name *name, const struct type *type,
@@ -91,7 +93,7 @@ static void extend_lifetime(struct expr *address)
 static bool is_all_zeros(const struct expr *value)
 {
     if (value->kind == EXPR_CONSTANT)
-        return !value->integer && memcmp(&value->real, &(double){0}, sizeof value->real) == 0;
+        return !value->integer && value->real == 0 && !signbit(value->real);
     if (value->kind != EXPR_AGGREGATE)
         return false;
     LIST_FOR_EACH (part, &value->parts)

@@ -9,7 +9,8 @@ static bool has_definition(const struct function *function)
 
 static bool declares_same(const struct function *a, const struct function *b)
 {
-    if (!a->template != !b->template || a->self_qualifiers != b->self_qualifiers || a->home != b->home ||
+    if (!a->template != !b->template || a->self_qualifiers != b->self_qualifiers ||
+        a->self_reference != b->self_reference || a->home != b->home ||
         !type_same_parameters(a->type, b->type))
         return false;
     bool both_defined = has_definition(a) && has_definition(b);

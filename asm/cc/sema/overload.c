@@ -32,9 +32,15 @@ static struct conversion object_conversion(const struct function *function, cons
 {
     if (!object || !function->owner || function->role == ROLE_CONSTRUCTOR)
         return (struct conversion){.rank = RANK_EXACT};
-    if (object->type->qualifiers & QUALIFIERS_CV & ~function->self_qualifiers)
+    bool is_lvalue = object->is_place && !object->is_expiring,
+         wants_rvalue = function->self_reference == TYPE_RVALUE_REFERENCE;
+    bool wants_lvalue =
+        function->self_reference == TYPE_REFERENCE && function->self_qualifiers != QUALIFIER_CONST;
+    if ((object->type->qualifiers & QUALIFIERS_CV & ~function->self_qualifiers) ||
+        (is_lvalue ? wants_rvalue : wants_lvalue))
         return (struct conversion){.rank = RANK_NONE};
-    return (struct conversion){.rank = RANK_EXACT, .binding = 5 + count_bits(function->self_qualifiers)};
+    return (struct conversion){.rank = RANK_EXACT,
+                               .binding = 1 + 4 * !wants_rvalue + count_bits(function->self_qualifiers)};
 }
 
 /* With `reason`, it also says why the function does not fit. */

@@ -210,7 +210,7 @@ struct call_site {
 struct function *resolve_overloads(struct front *f, struct call_site *call);
 void fail_overloads(struct front *f, const struct call_site *call) NO_RETURN;
 /* The function of a set that has the given type; with NULL, the only function. NULL if there is none. */
-struct function *select_overload(struct front *f, const struct expr *overloads, const struct type *type);
+struct function *select_overload(struct front *f, const struct expr *expr, const struct type *type);
 
 /* format.c. In OpenCL this replaces the format among the arguments. */
 void check_format(struct front *f, const struct function *function, const expr_list *arguments);
@@ -235,8 +235,8 @@ struct expr *unary_operator(struct front *f, enum token_kind op, struct expr *a,
 struct expr *binary_operator(struct front *f, enum token_kind op, struct expr *a, struct expr *b,
                              struct source_loc loc);
 /* Without looking for an overloaded one. */
-struct expr *builtin_binary_operator(struct front *f, enum token_kind op, struct expr *a, struct expr *b,
-                                     struct source_loc loc);
+struct expr *builtin_binary_operator(struct front *f, enum token_kind op, struct expr *left,
+                                     struct expr *right, struct source_loc loc);
 struct expr *conditional_operator(struct front *f, struct expr *test, struct expr *yes, struct expr *no,
                                   struct source_loc loc);
 struct expr *subscript_operator(struct front *f, struct expr *a, struct expr *index, struct source_loc loc);
@@ -334,8 +334,7 @@ argument_list arguments_flatten(struct front *f, const argument_list *arguments)
 /* The type or variable that `template<written>` names. */
 struct symbol *template_apply(struct front *f, struct template *template, const argument_list *written,
                               struct source_loc loc);
-struct template_instance *template_find_instance(const struct template *template,
-                                                 const argument_list *arguments);
+
 void template_complete_record(struct front *f, struct record *record, struct source_loc loc);
 /* NULL if substitution fails. */
 struct function *template_function_instance(struct front *f, struct template *template,

@@ -134,13 +134,44 @@ struct scope *template_bind(struct front *f, const struct template_head *head, a
     return scope;
 }
 
-struct template_instance *template_find_instance(const struct template *template,
-                                                 const argument_list *arguments)
+static uint64_t hash_arguments(const argument_list *arguments)
 {
-    LIST_FOR_EACH (instance, &template->instances)
-        if (arguments_same(&instance->arguments, arguments))
-            return instance;
-    return NULL;
+    uint64_t hash = 0;
+    LIST_FOR_EACH (argument, arguments) {
+        const struct type *type = argument->kind == ARGUMENT_TYPE ? argument->type : type_basic(TYPE_VOID);
+        while (type->base)
+            type = type->base;
+        hash = split_mix(hash + argument->value +
+                         (type->kind == TYPE_RECORD ? type->record->number : type->kind)) +
+               hash_arguments(&argument->pack);
+    }
+    return hash;
+}
+
+static struct template_instance *instances_with(const struct template *template, uint64_t hash)
+{
+    return name_table_get(&template->instances, (const char *)&hash, sizeof hash);
+}
+
+static const struct template_instance *find_instance(const struct template *template,
+                                                     const argument_list *arguments)
+{
+    const struct template_instance *instance = instances_with(template, hash_arguments(arguments));
+    while (instance && !arguments_same(&instance->arguments, arguments))
+        instance = instance->next;
+    return instance;
+}
+
+static struct template_instance *add_instance(struct front *f, struct template *template,
+                                              const argument_list *arguments)
+{
+    struct template_instance *instance = NEW(f, struct template_instance);
+    instance->arguments = *arguments;
+    instance->hash = hash_arguments(arguments);
+    instance->next = instances_with(template, instance->hash);
+    name_table_put(&template->instances, f->arena, (const char *)&instance->hash, sizeof instance->hash,
+                   instance);
+    return instance;
 }
 
 struct match {
@@ -228,21 +259,21 @@ void template_complete_record(struct front *f, struct record *record, struct sou
 static const struct type *class_instance(struct front *f, struct template *template,
                                          const argument_list *arguments)
 {
-    const struct template_instance *instance = template_find_instance(template, arguments);
+    const struct template_instance *instance = find_instance(template, arguments);
     if (instance)
         return instance->record->type;
     struct record *record = record_new(f, template->name, template->loc, template->head->scope);
     record->template = template;
     record->arguments = *arguments;
     record->local_to = NULL;
-    PUSH(f, &template->instances, (struct template_instance){.arguments = *arguments, .record = record});
+    add_instance(f, template, arguments)->record = record;
     return record->type;
 }
 
 static struct variable *variable_instance(struct front *f, struct template *template,
                                           const argument_list *arguments, struct source_loc loc)
 {
-    const struct template_instance *instance = template_find_instance(template, arguments);
+    const struct template_instance *instance = find_instance(template, arguments);
     if (instance)
         return instance->variable;
     struct match match = choose_definition(f, template, arguments, loc);
@@ -251,7 +282,7 @@ static struct variable *variable_instance(struct front *f, struct template *temp
     f->context.instantiation = instantiation_new(f, NO_LOC, NULL, NULL);
     struct variable *variable = replay_variable(f);
     f->context = saved;
-    PUSH(f, &template->instances, (struct template_instance){.arguments = *arguments, .variable = variable});
+    add_instance(f, template, arguments)->variable = variable;
     return variable;
 }
 
@@ -309,9 +340,9 @@ static void substitute(struct front *f, void *data)
 {
     struct substitution *s = data;
     struct template *template = s->template;
-    const struct template_instance *instance = template_find_instance(template, s->arguments);
+    const struct template_instance *instance = find_instance(template, s->arguments);
     struct scope *scope = instance ? NULL : template_bind(f, template->head, s->arguments, s->loc);
-    if (instance || (instance = template_find_instance(template, s->arguments))) {
+    if (instance || (instance = find_instance(template, s->arguments))) {
         s->function = instance->function;
         return;
     }
@@ -322,8 +353,7 @@ static void substitute(struct front *f, void *data)
     function->owner = template->pattern->owner;
     function->is_device |= template->pattern->is_device;
     function->is_kernel |= template->pattern->is_kernel;
-    PUSH(f, &template->instances,
-         (struct template_instance){.arguments = *s->arguments, .function = function});
+    add_instance(f, template, s->arguments)->function = function;
 }
 
 struct function *template_function_instance(struct front *f, struct template *template,

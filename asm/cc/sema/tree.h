@@ -185,6 +185,7 @@ struct function {
     enum function_role role;
     const struct field *only_field; /* of a constructor that runs one member's initialiser */
     unsigned self_qualifiers;
+    enum type_kind self_reference; /* for a `&` or `&&` after the parameters, or TYPE_VOID */
     struct attributes attributes;
     bool is_kernel, is_device, is_host, is_builtin, is_constexpr, is_explicit, is_deleted, is_defaulted,
         is_extern_c;
@@ -226,6 +227,8 @@ enum template_kind { TEMPLATE_CLASS, TEMPLATE_FUNCTION, TEMPLATE_ALIAS, TEMPLATE
 
 struct template_instance {
     argument_list arguments;
+    uint64_t hash;
+    struct template_instance *next; /* with the same hash */
     union {
         struct record *record;
         struct function *function;
@@ -241,7 +244,7 @@ struct template
     struct template_head *head;       /* of its first declaration */
     struct template_head *definition; /* NULL until there is one */
     LIST(struct template_head *) specialisations, outside_members;
-    LIST(struct template_instance) instances;
+    struct name_table instances; /* by the hash of their arguments */
     struct function *pattern;
     struct problem *problem; /* of a specialisation that might have been chosen */
 };
