@@ -112,7 +112,7 @@ static const char *find_suggestion(struct front *f, const struct scope *qualifie
         }
     }
     /* Among so many names, a distant one would match by chance. */
-    bool is_near = spelling.best && 3 * spelling.best_distance <= name->length;
+    bool is_near = spelling.best && spelling.best_distance <= MIN(name->length / 3, 3);
     return is_near && strcmp(spelling.best, name->text) != 0 ? spelling.best : NULL;
 }
 
@@ -171,7 +171,7 @@ static void report_undeclared(struct front *f, void *data)
         fail_at(f, loc, "no member named '%s' in '%s'%s", name->text, describe_scope(f, scope), tail);
     report_error(f, loc, wants_type ? "unknown type name '%s'%s" : "use of undeclared identifier '%s'%s",
                  name->text, tail);
-    if (!*tail)
+    if (!advice)
         LIST_FOR_EACH (header, &f->input->missing_headers)
             report_note(f, header->loc,
                         "it may be declared in '%s', which was not found; name its folder with -I",

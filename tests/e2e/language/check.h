@@ -4,7 +4,7 @@
 
 #define CHECK(...) ((__VA_ARGS__) ? (void)(results[0]++) : (void)(results[2 + results[1]++ % 30] = __LINE__))
 
-#if defined(__OPENCL_VERSION__)
+#if defined(__OPENCL_C_VERSION__)
 #define TEST __kernel void test(__global int *results, int one)
 #define PART(name) void name(__global int *results, int one)
 #else
