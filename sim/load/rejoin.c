@@ -1,5 +1,6 @@
-/* Where divergent lanes come together. That is a branch's immediate post-dominator, but an early return or a
- * `break` pushes the post-dominator far out, and hardware then rejoins the lanes that stay behind sooner. */
+/* Where divergent lanes come together. With independent scheduling that is wherever two ways forward meet, as
+ * measured on an H100. A reconvergence stack has one point for each branch, its immediate post-dominator,
+ * unless an early return pushes that to the end of the kernel. */
 #include "sim/load/loader.h"
 
 /* Nothing is left to do from here on. */
@@ -27,54 +28,44 @@ static bool leaves_loop(const struct cfg *cfg, const struct cfg_block *from, uin
     return from->loop != NO_BLOCK && !cfg_loop_contains(cfg, from->loop, to);
 }
 
-/* Whether some lanes can leave the function or the loop between a join's dominator and that block's
- * post-dominator. */
-static bool has_escape(const struct routine *routine, const struct cfg_block *join)
-{
-    const struct cfg *cfg = routine->cfg;
-    uint32_t far = cfg->blocks.items[join->dominator].post_dominator;
-    return is_final(routine, far) || leaves_loop(cfg, join, far);
-}
-
 static void mark(struct program *program, const struct routine *routine, uint32_t block)
 {
     program->runs.items[routine->block_runs[block]].flags |= RUN_REJOINS;
 }
 
-/* Returns, for each block, the last join that it immediately dominates and that escaping lanes pass by; the
- * entry block stands for none. */
-static uint32_t *mark_early_joins(struct loader *loader, const struct routine *routine)
+/* Returns, for each block, the last join that it immediately dominates; the entry block stands for none. */
+static uint32_t *mark_joins(struct loader *loader, const struct routine *routine)
 {
     const struct cfg *cfg = routine->cfg;
-    uint32_t *early_join = ARENA_ARRAY(&loader->scratch, uint32_t, cfg->blocks.count);
+    uint32_t *last_join = ARENA_ARRAY(&loader->scratch, uint32_t, cfg->blocks.count);
     LIST_FOR_EACH (index, &cfg->order) {
         const struct cfg_block *block = &cfg->blocks.items[*index];
-        if (is_forward_join(cfg, block) && !is_final(routine, *index) && has_escape(routine, block)) {
+        if (is_forward_join(cfg, block) && !is_final(routine, *index)) {
             mark(loader->program, routine, *index);
-            early_join[block->dominator] = *index;
+            last_join[block->dominator] = *index;
         }
         /* A loop with an early return has no common exit, so each exit gathers its own lanes. */
         LIST_FOR_EACH (successor, &block->successors)
             if (leaves_loop(cfg, block, *successor) && is_final(routine, block->post_dominator))
                 mark(loader->program, routine, *successor);
     }
-    return early_join;
+    return last_join;
 }
 
-/* The nearest early join that still lies ahead of a block, or else `final`. */
-static uint32_t join_ahead(const struct cfg *cfg, const uint32_t *early_join, uint32_t block, uint32_t final)
+/* The nearest join that still lies ahead of a block, or else `final`. */
+static uint32_t join_ahead(const struct cfg *cfg, const uint32_t *last_join, uint32_t block, uint32_t final)
 {
     const struct cfg_block *blocks = cfg->blocks.items;
     for (uint32_t above = block; above != NO_BLOCK; above = blocks[above].dominator)
-        if (blocks[early_join[above]].rank > blocks[block].rank)
-            return early_join[above];
+        if (blocks[last_join[above]].rank > blocks[block].rank)
+            return last_join[above];
     return final;
 }
 
 void mark_rejoin_points(struct loader *loader, const struct routine *routine)
 {
     struct program *program = loader->program;
-    const uint32_t *early_join = mark_early_joins(loader, routine);
+    const uint32_t *last_join = mark_joins(loader, routine);
     for (uint32_t i = 0; i < routine->run_count; i++) {
         struct run *run = &program->runs.items[routine->first_run + i];
         if (run->end == END_BRANCH || run->end == END_INDEXED_BRANCH) {
@@ -83,7 +74,7 @@ void mark_rejoin_points(struct loader *loader, const struct routine *routine)
                 mark(program, routine, block);
             /* Lanes that exit drop out of a reconvergence stack; lanes that return would not. */
             if (routine->function->is_kernel && is_final(routine, block))
-                block = join_ahead(routine->cfg, early_join, run->block, block);
+                block = join_ahead(routine->cfg, last_join, run->block, block);
             run->rejoin = routine->block_runs[block];
         } else if (run->end == END_CALL) {
             run->rejoin = run->next;
