@@ -4,6 +4,7 @@ library_sources += files(
   'log.c',
   'module.c',
   'parameters.c',
+  'reports.c',
   'result.c',
   'schedules.c',
   'snapshot.c',

@@ -165,6 +165,9 @@ const struct simt_setting *simt_device_find_setting(struct simt_device *device, 
 /* How many such blocks an SM holds at once. */
 uint32_t simt_device_resident_blocks(const struct simt_device *device, uint32_t threads,
                                      uint32_t registers_per_thread, uint32_t shared_bytes);
+/* The same as text, with what limits them, and what other needs would give. */
+char *simt_device_occupancy(const struct simt_device *device, uint32_t threads, uint32_t registers_per_thread,
+                            uint32_t shared_bytes);
 
 /* ---- Device memory ---- */
 
@@ -279,7 +282,8 @@ enum simt_recorded_part {
     SIMT_RECORD_BANKS = 1 << 2,
     SIMT_RECORD_PIPELINE = 1 << 3, /* a functional launch has none */
     SIMT_RECORD_PROFILE = 1 << 4,
-    SIMT_RECORD_EVERYTHING = (1 << 5) - 1,
+    SIMT_RECORD_VALUES = 1 << 5, /* of a block's shared arrays at its barriers, for reports */
+    SIMT_RECORD_EVERYTHING = (1 << 6) - 1,
 };
 
 /* From `first` up to but not including `end`; all zero for no choice. This structure never grows. */
@@ -387,6 +391,24 @@ enum simt_trace_format { SIMT_TRACE_JSON_LINES, SIMT_TRACE_CHROME, SIMT_TRACE_KA
 
 /* All that was recorded, for other programs. The last two formats show SIMT_RECORD_PIPELINE. */
 char *simt_result_export(const struct simt_result *result, enum simt_trace_format format);
+
+/* ---- Reports: launches of any devices, shown together (docs/report.md) ---- */
+
+struct simt_report;
+
+struct simt_report *simt_report_create(void);
+void simt_report_free(struct simt_report *report);
+/* Keeps nothing of `result`. `label` tells runs of one kernel apart, and may be NULL. The diagrams need a
+ * launch that recorded SIMT_RECORD_EVERYTHING. */
+void simt_report_add(struct simt_report *report, const struct simt_result *result, const char *label);
+/* False if the report would show only the figures of such a launch, so that recording it would be in vain:
+ * it has diagrams for the first launch of each kernel and label. */
+bool simt_report_wants_recording(const struct simt_report *report, const struct simt_kernel *kernel,
+                                 const char *label);
+/* One page that needs no other file and no network. */
+char *simt_report_html(const struct simt_report *report);
+/* As text: the launches side by side, in all that differs between them. */
+char *simt_report_comparison(const struct simt_report *report);
 
 #ifdef __cplusplus
 }

@@ -9,7 +9,7 @@
 _Static_assert((int)SIMT_RECORD_DIVERGENCE == RECORD_DIVERGENCE &&
                    (int)SIMT_RECORD_COALESCING == RECORD_COALESCING &&
                    (int)SIMT_RECORD_BANKS == RECORD_BANKS && (int)SIMT_RECORD_PIPELINE == RECORD_PIPELINE &&
-                   (int)SIMT_RECORD_PROFILE == RECORD_PROFILE,
+                   (int)SIMT_RECORD_PROFILE == RECORD_PROFILE && (int)SIMT_RECORD_VALUES == RECORD_VALUES,
                "the public parts are the recorder's");
 
 static bool check_choice(struct simt_range range, const char *noun, const char *whole,

@@ -21,8 +21,10 @@ void observers_begin_launch(struct simulation *simulation)
     uint32_t watched_sms = 0;
     for (uint32_t i = 0; i < simulation->sm_count; i++) {
         struct sm *sm = simulation->sms[i];
-        FOR_EACH_OBSERVER (observer, simulation, watched)
+        FOR_EACH_OBSERVER (observer, simulation, watched) {
             sm->watched |= watches_sm(observer, sm) ? observer->watched : 0;
+            sm->copied_block = MAX(sm->copied_block, observer->copied_block);
+        }
         watched_sms += sm->watched != 0;
     }
     unsigned threads = thread_pool_count(simulation->device->threads);

@@ -65,6 +65,10 @@ static void release_if_complete(struct warp *cause, struct barrier *barrier)
     if (sm_watches(cause->sm, EVENT_BARRIER_RELEASE))
         emit_barrier(cause, EVENT_BARRIER_RELEASE, 0, barrier->waiting,
                      (uint32_t)(barrier - block->barriers));
+    if (sm_watches(cause->sm, EVENT_SHARED_COPY) && barrier->waiting) {
+        const struct warp *first = &block->warps[lowest_bit(barrier->waiting)];
+        emit_shared_copies(cause, path_run(first, barrier_waiting_path(first))->first_op);
+    }
     FOR_ACTIVE_LANES (index, barrier->waiting) {
         struct warp *warp = &block->warps[index];
         pass(warp, barrier);

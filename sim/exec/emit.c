@@ -46,6 +46,24 @@ void emit_barrier(const struct warp *warp, enum event_kind kind, uint32_t op, ui
     event->id = id;
 }
 
+void emit_shared_copies(const struct warp *warp, uint32_t op)
+{
+    const struct block *block = warp->block;
+    if (block->number != warp->sm->copied_block ||
+        (op != UINT32_MAX && block->barrier_releases >= MOST_COPIED_BARRIERS))
+        return;
+    LIST_FOR_EACH (placement, &warp->sm->launch->shared.placements) {
+        uint32_t bytes = MIN(placement->bytes, MOST_COPIED_BYTES);
+        if (!bytes)
+            continue;
+        struct copy_event *event = emit_event(warp, EVENT_SHARED_COPY, sizeof *event + bytes, op, 0);
+        event->placement = placement;
+        event->barrier = (uint32_t)MIN(block->barrier_releases, UINT32_MAX);
+        event->byte_count = bytes;
+        memcpy(event->data, block->shared + placement->offset, bytes);
+    }
+}
+
 void emit_access(const struct warp *warp, const struct op *op, uint32_t mask,
                  const struct access_event *access, const uint8_t *data)
 {

@@ -14,6 +14,8 @@ void emit_paths(const struct warp *warp, enum event_kind kind, const struct path
 /* EVENT_PATHS and EVENT_RUN, as far as they are watched. */
 void emit_run_start(const struct warp *warp);
 void emit_barrier(const struct warp *warp, enum event_kind kind, uint32_t op, uint32_t mask, uint32_t id);
+/* EVENT_SHARED_COPY for each array, if the warp's block is the chosen one. */
+void emit_shared_copies(const struct warp *warp, uint32_t op);
 
 /* Completes `access`, of which only the part after `event` is set. `data` is NULL unless it is a store. */
 void emit_access(const struct warp *warp, const struct op *op, uint32_t mask,

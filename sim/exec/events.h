@@ -19,6 +19,7 @@ enum event_kind {
     EVENT_ISSUE,           /* struct issue_event: `where` is the op, and `cycle` is exact */
     EVENT_MEETING,         /* struct meeting_event: lanes execute the warp operation `where` together */
     EVENT_FENCE,           /* struct event: `where` is the op */
+    EVENT_SHARED_COPY,     /* struct copy_event: `where` is the barrier's op, or UINT32_MAX at the end */
     EVENT_STORED_DATA,     /* never sent: watching it adds `data` to the events of stores */
 };
 
@@ -73,6 +74,17 @@ struct access_event {
     uint8_t data[]; /* `lane_bytes` for each of the 32 lanes */
 };
 
+enum { MOST_COPIED_BYTES = 8192, MOST_COPIED_BARRIERS = 64 };
+
+/* The start of a shared array of one block, as one of its first barriers releases or as it ends. */
+struct copy_event {
+    struct event event;
+    const struct placement *placement;
+    uint32_t barrier; /* how many the block has passed before */
+    uint32_t byte_count;
+    uint8_t data[];
+};
+
 /* A machine operation of the timed form issues. Delays count from its cycle. */
 struct issue_event {
     struct event event;
@@ -109,8 +121,9 @@ struct log_entry;
  * call. */
 struct observer {
     void *self;
-    uint32_t watched;  /* WATCH bits. It is also given the kinds that other observers watch. */
-    uint32_t sm_limit; /* if not 0, it watches only the first so many SMs, and the others pay nothing */
+    uint32_t watched;      /* WATCH bits. It is also given the kinds that other observers watch. */
+    uint32_t sm_limit;     /* if not 0, it watches only the first so many SMs, and the others pay nothing */
+    uint64_t copied_block; /* the one for EVENT_SHARED_COPY, which only one observer can watch */
     void (*begin_launch)(void *self, const struct launch *launch, uint32_t sm_count);
     /* An SM's events of one epoch, on the host thread that advanced it: touch only what belongs to this SM.
      */

@@ -130,6 +130,8 @@ struct block *sm_start_block(struct sm *sm, uint64_t position)
 
 void sm_retire_block(struct sm *sm, struct block *block)
 {
+    if (sm_watches(sm, EVENT_SHARED_COPY))
+        emit_shared_copies(block->warps, UINT32_MAX);
     if (sm_watches(sm, EVENT_BLOCK_END))
         emit_event(block->warps, EVENT_BLOCK_END, sizeof(struct event), 0, 0);
     block->is_resident = false;

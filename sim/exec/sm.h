@@ -48,6 +48,7 @@ struct sm {
     struct event_buffer *events; /* NULL if nothing is watched */
     uint64_t woken;              /* by index_in_sm: warps that a barrier released. The reader clears it. */
     uint64_t awaiting;           /* likewise: warps that need the commit */
+    uint64_t copied_block;       /* of EVENT_SHARED_COPY */
     uint64_t retired_blocks;
     uint32_t probe_trips; /* not 0: the engine looks for a livelock, and a warp has this many trips to repeat
                              itself */

@@ -1,14 +1,24 @@
 #include "sim/load/source_view.h"
 
 /* The fields of a `variable` annotation. */
-enum { FIELD_ELEMENT_BYTES = 3, FIELD_FIRST_DIMENSION = 4 };
+enum { FIELD_KIND = 2, FIELD_ELEMENT_BYTES = 3, FIELD_FIRST_DIMENSION = 4 };
 
-static uint64_t annotated_number(const struct variable *variable, uint32_t field)
+static const char *annotated_field(const struct variable *variable, uint32_t field)
 {
     const struct annotation *annotation = variable ? variable->annotation : NULL;
     if (!annotation || strcmp(annotation->kind, "variable") != 0 || field >= annotation->fields.count)
-        return 0;
-    return MIN(strtoull(annotation->fields.items[field], NULL, 10), INT32_MAX);
+        return "";
+    return annotation->fields.items[field];
+}
+
+static uint64_t annotated_number(const struct variable *variable, uint32_t field)
+{
+    return MIN(strtoull(annotated_field(variable, field), NULL, 10), INT32_MAX);
+}
+
+const char *variable_element_kind(const struct variable *variable)
+{
+    return annotated_field(variable, FIELD_KIND);
 }
 
 uint32_t variable_dimension(const struct variable *variable, uint32_t dimension)

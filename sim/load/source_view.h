@@ -8,6 +8,8 @@ enum ptx_type type_of_kind(const char *kind);
 
 /* The size of an array's elements; 0 if the PTX does not say. */
 uint32_t variable_element_bytes(const struct variable *variable);
+/* Their kind, as in "f32" (docs/annotations.md); "" if the PTX does not say. */
+const char *variable_element_kind(const struct variable *variable);
 /* The length of one of its dimensions, the outermost being 0; 0 if it has no such, or the PTX does not say.
  */
 uint32_t variable_dimension(const struct variable *variable, uint32_t dimension);

@@ -1,5 +1,41 @@
 library_sources += files(
+  'comparison.c',
+  'launch_data.c',
+  'measures.c',
+  'occupancy_curve.c',
+  'occupancy_text.c',
   'record.c',
+  'recording_data.c',
+  'report.c',
   'statistics.c',
   'summary.c',
+)
+
+# The page comes first. The scripts run in this order, which is also that of the views' tabs.
+library_sources += custom_target(
+  'page_files',
+  input: [
+    'page/page.html',
+    'page/style.css',
+    'page/elements.js',
+    'page/model.js',
+    'page/player.js',
+    'page/chart.js',
+    'page/requests.js',
+    'page/views/summary.js',
+    'page/views/source.js',
+    'page/views/lanes.js',
+    'page/views/coalescing.js',
+    'page/views/banks.js',
+    'page/views/values.js',
+    'page/views/blocks.js',
+    'page/views/timeline.js',
+    'page/views/pipeline.js',
+    'page/views/occupancy.js',
+    'page/views/findings.js',
+    'page/views/comparison.js',
+    'page/main.js',
+  ],
+  output: 'page_files.c',
+  command: [embed_files, 'page_files', meson.current_source_dir() / 'page', '@OUTPUT@', '@INPUT@'],
 )

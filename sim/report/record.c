@@ -43,3 +43,11 @@ double record_seconds(const struct launch_record *record, uint64_t cycles)
 {
     return (double)cycles / (record->config->clock_mhz * 1e6);
 }
+
+bool record_has_finding(const struct launch_record *record)
+{
+    LIST_FOR_EACH (remark, &record->remarks)
+        if (remark->kind)
+            return true;
+    return false;
+}

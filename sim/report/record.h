@@ -43,3 +43,4 @@ enum figure {
 const struct counter_info *figure_info(size_t figure);
 uint64_t record_figure(const struct launch_record *record, size_t figure);
 double record_seconds(const struct launch_record *record, uint64_t cycles);
+bool record_has_finding(const struct launch_record *record);

@@ -42,16 +42,20 @@ static void add_label(struct text *text, const char *label)
     text_format(text, "  %-*s", LABEL_WIDTH, label);
 }
 
-/* Starts a row with a bar and a percentage, which are full only if nothing at all was lost. */
-static void add_gauge(struct text *text, const char *label, double share)
+void summary_write_gauge(double share, struct text *text)
 {
     size_t percent = percent_of(share);
     size_t filled = percent == 100 ? GAUGE_WIDTH : MIN((percent * GAUGE_WIDTH + 50) / 100, GAUGE_WIDTH - 1);
-    add_label(text, label);
     text_add(text, "[");
     text_add_repeated(text, '#', filled);
     text_add_repeated(text, '.', GAUGE_WIDTH - filled);
     text_format(text, "] %3zu%%   ", percent);
+}
+
+static void add_gauge(struct text *text, const char *label, double share)
+{
+    add_label(text, label);
+    summary_write_gauge(share, text);
 }
 
 /* Starts a further line of a row that has a gauge. */
@@ -59,14 +63,6 @@ static void add_indent(struct text *text)
 {
     add_label(text, "");
     text_add_repeated(text, ' ', GAUGE_COLUMNS);
-}
-
-static bool has_finding(const struct launch_record *record)
-{
-    LIST_FOR_EACH (remark, &record->remarks)
-        if (remark->kind)
-            return true;
-    return false;
 }
 
 static void write_time(const struct launch_record *record, struct text *text)
@@ -236,7 +232,7 @@ void summary_write(const struct launch_record *record, struct text *text)
     const uint64_t *counters = record->counters;
     text_format(text, "%s on %s: %s of %s%s\n\n", record->kernel, record->config->name,
                 shaped(record->grid, "block").text, shaped(record->block, "thread").text,
-                has_finding(record) ? ", with errors" : "");
+                record_has_finding(record) ? ", with errors" : "");
     write_time(record, text);
     write_work(record, text);
     text_add(text, "\n");

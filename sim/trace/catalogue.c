@@ -157,6 +157,27 @@ static void mark_selects(struct recording *recording, const struct routine *rout
             recording->instructions.items[routine->first_op + annotation->instruction].is_select = true;
 }
 
+/* As rooflines count them: two for a multiply-add, and none for moves, comparisons and conversions. */
+static uint8_t flops_of(const struct instruction *instruction)
+{
+    enum ptx_type type = instruction->types[0];
+    uint8_t values = !type_is_float(type) ? 0 : type == TYPE_F16X2 || type == TYPE_BF16X2 ? 2 : 1;
+    switch (instruction->opcode) {
+    case OP_FMA:
+    case OP_MAD:
+        return 2 * values;
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL:
+    case OP_DIV:
+    case OP_RCP:
+    case OP_SQRT:
+        return values;
+    default:
+        return 0;
+    }
+}
+
 void catalogue_program(struct recording *recording, const struct program *program,
                        const struct source_file *source)
 {
@@ -169,7 +190,9 @@ void catalogue_program(struct recording *recording, const struct program *progra
             instruction_print(op->routine->function, op->instruction, &text);
         ARENA_PUSH(arena, &recording->instructions,
                    (struct recorded_instruction){.text = arena_string(arena, text_string(&text), text.length),
-                                                 .ptx_line = op->instruction->loc.line});
+                                                 .ptx_line = op->instruction->loc.line,
+                                                 .flops = flops_of(op->instruction),
+                                                 .is_double = op->instruction->types[0] == TYPE_F64});
     }
     text_free(&text);
     LIST_FOR_EACH (routine, &program->routines)

@@ -2,7 +2,9 @@
  * does not depend on the host's threads. */
 #include "sim/trace/recorder.h"
 
+#include "sim/load/source_view.h"
 #include "sim/trace/advice.h"
+#include "sim/trace/arrays.h"
 #include "sim/trace/catalogue.h"
 #include "sim/trace/issue_log.h"
 #include "sim/trace/profile.h"
@@ -91,6 +93,21 @@ static void keep_block(struct recorder *recorder, uint32_t sm, const struct even
     }
 }
 
+static void keep_copy(struct recording *recording, const struct copy_event *event)
+{
+    struct arena *arena = &recording->arena;
+    ARENA_PUSH(arena, &recording->copies,
+               (struct recorded_copy){
+                   .array = array_of_placement(event->placement),
+                   .kind = arena_format(arena, "%s", variable_element_kind(event->placement->variable)),
+                   .instruction = event->event.where,
+                   .barrier = event->barrier,
+                   .access_count = recording->accesses.count,
+                   .byte_count = event->byte_count,
+                   .data = arena_copy(arena, event->data, event->byte_count),
+               });
+}
+
 static void keep_event(struct recorder *recorder, uint32_t sm, const struct event *event)
 {
     const struct recording_request *request = &recorder->recording->request;
@@ -110,6 +127,9 @@ static void keep_event(struct recorder *recorder, uint32_t sm, const struct even
     case EVENT_ACCESS:
         if (is_in_window)
             keep_access(recorder, (const struct access_event *)event);
+        break;
+    case EVENT_SHARED_COPY:
+        keep_copy(recorder->recording, (const struct copy_event *)event);
         break;
     case EVENT_PATHS:
     case EVENT_RUN:
@@ -182,6 +202,10 @@ struct observer recorder_observer(struct recorder *recorder, bool is_timed)
         observer.watched |= WATCH(EVENT_PATHS) | WATCH(EVENT_BARRIER_ARRIVE);
     if (is_timed && parts & (RECORD_PIPELINE | RECORD_PROFILE))
         observer.watched |= WATCH(EVENT_ISSUE);
+    if (parts & RECORD_VALUES) {
+        observer.watched |= WATCH(EVENT_SHARED_COPY);
+        observer.copied_block = recorder->recording->request.blocks.first;
+    }
     return observer;
 }
 

@@ -21,7 +21,8 @@ enum recorded_part {
     RECORD_PROFILE =
         1
         << 4, /* the totals, which the others include too; only the pipeline also counts issues and stalls */
-    RECORD_EVERYTHING = (1 << 5) - 1,
+    RECORD_VALUES = 1 << 5, /* recording.copies */
+    RECORD_EVERYTHING = (1 << 6) - 1,
 };
 
 /* From `first` up to but not including `end`. With `end` 0, nothing was chosen. */
@@ -71,6 +72,17 @@ struct recorded_access {
     uint16_t waste; /* sectors or passes beyond the least possible */
 };
 
+/* The start of a shared array of the window's first block, as a barrier releases or the block ends. */
+struct recorded_copy {
+    struct recorded_array array;
+    const char *kind;      /* of its elements, as in "f32"; "" if the PTX does not say */
+    uint32_t instruction;  /* the barrier; NOT_RECORDED at the end */
+    uint32_t barrier;      /* how many came before */
+    uint32_t access_count; /* of recording.accesses so far */
+    uint32_t byte_count;
+    const uint8_t *data;
+};
+
 /* ---- The profile ---- */
 
 enum { STALL_KINDS = STALL_SLEEP - STALL_IDLE + 1 };
@@ -111,6 +123,8 @@ struct recorded_instruction {
     const char *text; /* "" if only advice was wanted */
     uint32_t line;    /* in recording.lines */
     uint32_t ptx_line;
+    uint8_t flops;  /* floating-point operations for each lane */
+    bool is_double; /* they have double precision */
     bool is_select; /* it stands for a branch of the source */
     struct totals totals;
     const struct recorded_access *worst; /* its most wasteful request in the launch; NULL if it made none */
@@ -231,6 +245,7 @@ struct recording {
     LIST(struct recorded_access) accesses; /* for each block, as they were executed */
     LIST(struct recorded_issue) issues;    /* for each SM, by cycle */
     LIST(struct recorded_block) blocks;    /* of the whole grid, in the order in which they were seen */
+    LIST(struct recorded_copy) copies;     /* by barrier */
     uint64_t warps_left_out, accesses_left_out, issues_left_out, blocks_left_out; /* for lack of room */
 };
 

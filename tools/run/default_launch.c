@@ -89,11 +89,12 @@ static bool merge(struct settings *settings, struct settings launch, struct word
             launch.prints = (struct words){0};
         }
     }
-    if (settings->prints.count || settings->quiet || settings->json)
+    if (settings->prints.count || settings->quiet || settings->json || settings->place.count > 1)
         launch.prints = (struct words){0};
     if (settings->gpu)
         launch.gpu_settings = (struct words){0};
     launch.path = settings->path;
+    launch.place = settings->place;
     *settings = launch;
     struct words operands = {0};
     return settings_read(settings, command_line, NULL, &operands);

@@ -3,8 +3,10 @@
 #include <stdlib.h>
 
 #include "tools/run/default_launch.h"
+#include "tools/run/occupancy.h"
 #include "tools/run/progress.h"
 #include "tools/run/run.h"
+#include "tools/run/runs.h"
 
 /* As a configuration file, to be saved and edited. */
 static enum exit_status list_settings(const struct settings *settings)
@@ -63,31 +65,48 @@ static enum exit_status run_file(struct settings *settings, struct words command
     enum exit_status status = STATUS_SUCCESS;
     if (settings->list_kernels)
         list_kernels(module);
+    else if (settings->occupancy)
+        status = occupancy_print(settings, module);
     else
         status = run_module(settings, module);
     simt_module_free(module);
     return status;
 }
 
-static enum exit_status run(struct words command_line)
+static enum exit_status run_one(struct settings *settings, struct words command_line)
 {
-    struct settings settings = SETTINGS_DEFAULTS;
-    struct words operands = {0};
-    if (!settings_read(&settings, command_line, NULL, &operands))
-        return STATUS_BAD_INPUT;
-    if (settings.help) {
+    if (settings->help) {
         settings_print_help();
-    } else if (settings.version) {
+    } else if (settings->version) {
         print_version();
-    } else if (settings.list_figures) {
+    } else if (settings->list_figures) {
         list_figures();
-    } else if (settings.list_settings) {
-        return list_settings(&settings);
+    } else if (settings->list_settings) {
+        return list_settings(settings);
+    } else if (settings->occupancy && !settings->files.count) {
+        return occupancy_print(settings, NULL);
     } else {
-        settings.path = options_only_file(operands);
-        return settings.path ? run_file(&settings, command_line) : STATUS_BAD_INPUT;
+        settings->path = options_only_file(settings->files);
+        return settings->path ? run_file(settings, command_line) : STATUS_BAD_INPUT;
     }
     return STATUS_SUCCESS;
+}
+
+/* A run with findings does not stop the comparison: that may be what it is about. */
+static enum exit_status run(struct words command_line)
+{
+    struct runs runs;
+    if (!runs_read(&runs, command_line))
+        return STATUS_BAD_INPUT;
+    struct simt_report *report = simt_report_create();
+    enum exit_status worst = STATUS_SUCCESS;
+    for (size_t i = 0; i < runs.count && worst != STATUS_BAD_INPUT && !progress_was_interrupted(); i++) {
+        runs.items[i].settings.place.report = report;
+        enum exit_status status = run_one(&runs.items[i].settings, runs.items[i].words);
+        worst = status > worst ? status : worst;
+    }
+    simt_report_free(report);
+    return worst;
 }
 
 int main(int argc, const char **argv)

@@ -68,10 +68,12 @@ static bool plan_save(struct save *save, const struct buffers *buffers, const ch
 
 static bool check_paths_differ(const struct outputs *outputs)
 {
-    const char *json = outputs->settings->json;
+    const char *json = outputs->settings->json, *report = outputs->settings->place.report_path;
+    if (json && report && strcmp(json, report) == 0)
+        return fail("two outputs would both be written to '%s'", json);
     for (size_t i = 0; i < outputs->settings->saves.count; i++) {
         const char *path = outputs->saves[i].path;
-        bool is_taken = json && strcmp(json, path) == 0;
+        bool is_taken = (json && strcmp(json, path) == 0) || (report && strcmp(report, path) == 0);
         for (size_t earlier = 0; earlier < i; earlier++)
             is_taken |= strcmp(outputs->saves[earlier].path, path) == 0;
         if (is_taken)
@@ -103,6 +105,8 @@ const struct outputs *outputs_plan(const struct buffers *buffers)
             return NULL;
     if (settings->json && !check_writable(settings->json))
         return NULL;
+    if (settings->place.report_path && !check_writable(settings->place.report_path))
+        return NULL;
     if (!tracing_check(&settings->tracing, settings->functional))
         return NULL;
     return check_paths_differ(outputs) ? outputs : NULL;
@@ -121,6 +125,28 @@ static bool write_files(const struct outputs *outputs, bool with_buffers)
     return written;
 }
 
+static bool is_last_run(const struct run_place *place)
+{
+    return place->index + 1 == place->count;
+}
+
+static bool add_to_report(const struct run_place *place, const struct simt_result *result,
+                          bool was_interrupted)
+{
+    simt_report_add(place->report, result, place->label);
+    if (!place->report_path || !(is_last_run(place) || was_interrupted))
+        return true;
+    char *html = simt_report_html(place->report);
+    bool written = write_text_file(place->report_path, html);
+    free(html);
+    return written;
+}
+
+static bool is_standard_output(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
 static void print_and_free(char *text, FILE *stream)
 {
     fputs(text, stream);
@@ -129,12 +155,14 @@ static void print_and_free(char *text, FILE *stream)
 
 FILE *outputs_text_stream(const struct settings *settings)
 {
-    return settings->json && strcmp(settings->json, "-") == 0 ? stderr : stdout;
+    return is_standard_output(settings->json) || is_standard_output(settings->place.report_path) ? stderr
+                                                                                                 : stdout;
 }
 
 static void print_text(const struct outputs *outputs, const struct simt_result *result, bool with_buffers)
 {
     const struct settings *settings = outputs->settings;
+    const struct run_place *place = &settings->place;
     FILE *stream = outputs_text_stream(settings);
     fwrite(result->output, 1, result->output_length, stream);
     bool has_printed = result->output_length;
@@ -143,9 +171,12 @@ static void print_text(const struct outputs *outputs, const struct simt_result *
         has_printed = true;
     }
     has_printed |= tracing_print(&settings->tracing, result, stream, has_printed);
-    if (!settings->quiet && !result->finding_count) {
+    bool is_compared = place->count > 1;
+    if (!settings->quiet && (is_compared || !result->finding_count)) {
         fputs(has_printed ? "\n" : "", stream);
-        print_and_free(simt_result_summary(result), stream);
+        if (is_last_run(place))
+            print_and_free(is_compared ? simt_report_comparison(place->report) : simt_result_summary(result),
+                           stream);
     }
     fflush(stream);
     print_and_free(simt_result_messages(result), stderr);
@@ -157,6 +188,7 @@ enum exit_status outputs_deliver(const struct outputs *outputs, const struct sim
     /* Files come first, since a closed pipe ends the program. */
     bool written = write_files(outputs, !was_interrupted);
     written &= tracing_write_files(&outputs->settings->tracing, result);
+    written &= add_to_report(&outputs->settings->place, result, was_interrupted);
     print_text(outputs, result, !was_interrupted);
     bool passed = !result->finding_count;
     for (size_t i = 0; !result->finding_count && i < outputs->settings->expectations.count; i++)

@@ -30,6 +30,8 @@ static const struct simt_result *launch(const struct buffers *buffers, const str
 {
     const struct settings *settings = buffers->settings;
     struct simt_recording_options recording = tracing_recording(&settings->tracing);
+    if (settings->place.report_path)
+        recording.parts = SIMT_RECORD_EVERYTHING;
     FILE *stream = outputs_text_stream(settings);
     struct prompt prompt;
     prompt_open(&prompt, stream, tracing_is_coloured(&settings->tracing, stream));

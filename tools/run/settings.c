@@ -78,6 +78,18 @@ static bool option_buffer(void *field, const struct option *option, const char *
     return add_binding(field, BINDS_BUFFER, option, value);
 }
 
+/* The options before it hold for this run too, except those that name a file for one run to write. */
+static bool option_versus(void *field, const struct option *option, const char *value)
+{
+    (void)option, (void)value;
+    struct settings *settings = field;
+    for (struct binding *binding = settings->bindings; binding; binding = binding->next)
+        binding->is_default = true;
+    settings->json = NULL;
+    settings->saves = settings->tracing.files = (struct words){0};
+    return true;
+}
+
 #define FIELD(member) .offset = offsetof(struct settings, member)
 /* A file that somebody else wrote may describe its launch, but not choose what we write. */
 #define IN_FILE .in_file = true
@@ -127,6 +139,9 @@ static const struct option option_table[] = {
     {.help = "Looking inside"},
     {"--step", NULL, "Stop at a debugger's prompt; implies --functional and -O0", option_flag, FIELD(step)},
     TRACING_OPTIONS(struct settings),
+    {"--report", "PATH", "Write an HTML page with diagrams of the run", option_string, FIELD(report_path)},
+    {"--versus", NULL, "Compare with another run, changed by the options that follow", option_versus, .offset = 0},
+    {"--occupancy", NULL, "No launch: how many such blocks fit an SM; FILE is optional", option_flag, FIELD(occupancy)},
 
     {.help = "The checkers"},
     CHECKING_OPTIONS(struct settings),

@@ -13,12 +13,21 @@ struct binding {
     enum binding_kind kind;
     const char *name, *value;
     const char *context; /* the option, for messages */
-    bool is_default;     /* it comes from the kernel file */
+    bool is_default;     /* it comes from the kernel file or from another run, and may be given again */
     struct binding *next;
 };
 
+/* A run among those of its command line, which share one report. */
+struct run_place {
+    size_t index, count;
+    const char *label, *report_path;
+    struct simt_report *report;
+};
+
 struct settings {
-    const char *path;
+    struct run_place place;
+    struct words files;
+    const char *path; /* the only one of them */
     const char *kernel;
     uint32_t grid[3], block[3]; /* 0 if not given */
     uint64_t shared_bytes;
@@ -32,13 +41,13 @@ struct settings {
     bool functional, as_written, warm_caches, cooperative;
 
     struct words prints, saves, expectations;
-    const char *json;
+    const char *json, *report_path;
     bool quiet;
     struct tracing tracing;
     bool step;
     struct checking checking;
 
-    bool help, version, list_kernels, list_settings, list_figures;
+    bool help, version, occupancy, list_kernels, list_settings, list_figures;
 };
 
 #define SETTINGS_DEFAULTS           \
