@@ -16,7 +16,12 @@ typedef unsigned long ulong;
 #define __SIMT_ASM2(result, name, text, out, type, in) \
     result name(type a, type b) { result r; asm(text " %0, %1, %2;" : "=" out(r) : in(a), in(b)); return r; }
 #define __SIMT_ASM3(result, name, text, out, type, in) \
-    result name(type a, type b, type c) { result r; asm(text " %0, %1, %2, %3;" : "=" out(r) : in(a), in(b), in(c)); return r; }
+    result name(type a, type b, type c) \
+    { \
+        result r; \
+        asm(text " %0, %1, %2, %3;" : "=" out(r) : in(a), in(b), in(c)); \
+        return r; \
+    }
 
 extern "C" int printf(const char *, ...) asm("vprintf");
 
@@ -24,8 +29,10 @@ extern "C" int printf(const char *, ...) asm("vprintf");
     LLONG_M* ULLONG_MAX FLT_* DBL_* RAND_MAX
 #pragma simt provides "c/constants.h" M_* INFINITY NAN HUGE_VAL* MAXFLOAT FP_* CUDART_*
 #pragma simt provides "math/basic.h" fabs* sqrt* rsqrt* fma fmaf fmin* fmax* fdim* floor* ceil* trunc* rint* \
-    nearbyint* round* lrint* llrint* lround* llround* copysign* signbit isnan isinf isfinite isnormal nan nanf fpclassify
-#pragma simt provides "math/parts.h" ldexp* scalbn* scalbln* frexp* ilogb* logb* modf* nextafter* fmod* remainder* remquo*
+    nearbyint* round* lrint* llrint* lround* llround* copysign* signbit isnan isinf isfinite isnormal nan nanf \
+    fpclassify
+#pragma simt provides "math/parts.h" ldexp* scalbn* scalbln* frexp* ilogb* logb* modf* nextafter* fmod* remainder* \
+    remquo*
 #pragma simt provides "math/roots.h" cbrt* rcbrt* hypot* rhypot* norm3d* norm4d* rnorm* norm normf
 #pragma simt provides "math/exponential.h" exp expf exp2* exp10* expm1* log logf log2* log10* log1p* pow powf
 #pragma simt provides "math/trigonometric.h" sin sinf cos cosf tan tanf sincos* sinpi* cospi* asin asinf acos acosf \

@@ -68,7 +68,10 @@ struct grid_group : thread_group {
     static void sync() { __simt::synchronise_grid(); }
     static bool is_valid() { return __simt::grid_workspace(); }
     static unsigned long long num_blocks() { return (unsigned long long)gridDim.x * (gridDim.y * gridDim.z); }
-    static unsigned long long block_rank() { return (unsigned long long)(blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
+    static unsigned long long block_rank()
+    {
+        return (unsigned long long)(blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    }
     static unsigned long long thread_rank() { return block_rank() * __simt::block_size() + __simt::rank_in_block(); }
     static unsigned long long size() { return num_blocks() * __simt::block_size(); }
     static unsigned long long num_threads() { return size(); }
@@ -103,10 +106,22 @@ struct coalesced_group : thread_group {
 
     unsigned ballot(int test) const { return __by_rank(__ballot_sync(__mask, test)); }
     template <class T> unsigned match_any(T value) const { return __by_rank(__match_any_sync(__mask, value)); }
-    template <class T> unsigned match_all(T value, int &same) const { return __by_rank(__match_all_sync(__mask, value, &same)); }
-    template <class T> T shfl(T value, unsigned rank) const { return __shfl_sync(__mask, value, __fns(__mask, 0, rank % __size + 1)); }
-    template <class T> T shfl_up(T value, unsigned by) const { return shfl(value, by <= __rank ? __rank - by : __rank); }
-    template <class T> T shfl_down(T value, unsigned by) const { return shfl(value, __rank + by < __size ? __rank + by : __rank); }
+    template <class T> unsigned match_all(T value, int &same) const
+    {
+        return __by_rank(__match_all_sync(__mask, value, &same));
+    }
+    template <class T> T shfl(T value, unsigned rank) const
+    {
+        return __shfl_sync(__mask, value, __fns(__mask, 0, rank % __size + 1));
+    }
+    template <class T> T shfl_up(T value, unsigned by) const
+    {
+        return shfl(value, by <= __rank ? __rank - by : __rank);
+    }
+    template <class T> T shfl_down(T value, unsigned by) const
+    {
+        return shfl(value, __rank + by < __size ? __rank + by : __rank);
+    }
 };
 
 template <unsigned N, class Parent = void> struct thread_block_tile : coalesced_group {
@@ -114,13 +129,17 @@ template <unsigned N, class Parent = void> struct thread_block_tile : coalesced_
 
     static unsigned __first_lane() { return N == 32 ? 0 : __simt::lane() & -N; }
     explicit thread_block_tile(const thread_group &parent)
-        : coalesced_group(0xffffffff >> (32 - N) << __first_lane(), parent.__rank % N, N, parent.__rank / N, (parent.__size + N - 1) / N) {}
+        : coalesced_group(0xffffffff >> (32 - N) << __first_lane(), parent.__rank % N, N, parent.__rank / N,
+            (parent.__size + N - 1) / N) {}
 
     static constexpr unsigned size() { return N; }
     static constexpr unsigned num_threads() { return N; }
     unsigned ballot(int test) const { return (__ballot_sync(__mask, test) & __mask) >> __first_lane(); }
     template <class T> unsigned match_any(T value) const { return __match_any_sync(__mask, value) >> __first_lane(); }
-    template <class T> unsigned match_all(T value, int &same) const { return __match_all_sync(__mask, value, &same) >> __first_lane(); }
+    template <class T> unsigned match_all(T value, int &same) const
+    {
+        return __match_all_sync(__mask, value, &same) >> __first_lane();
+    }
     template <class T> T shfl(T value, int rank) const { return __shfl_sync(__mask, value, rank, N); }
     template <class T> T shfl_up(T value, unsigned by) const { return __shfl_up_sync(__mask, value, by, N); }
     template <class T> T shfl_down(T value, unsigned by) const { return __shfl_down_sync(__mask, value, by, N); }
@@ -130,7 +149,10 @@ template <unsigned N, class Parent = void> struct thread_block_tile : coalesced_
 thread_block this_thread_block() { return thread_block(); }
 grid_group this_grid() { return grid_group(); }
 coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
-template <unsigned N> thread_block_tile<N> tiled_partition(const thread_group &parent) { return thread_block_tile<N>(parent); }
+template <unsigned N> thread_block_tile<N> tiled_partition(const thread_group &parent)
+{
+    return thread_block_tile<N>(parent);
+}
 thread_block_tile<1> this_thread() { return tiled_partition<1>(this_thread_block()); }
 
 coalesced_group tiled_partition(const thread_group &parent, unsigned size)
@@ -183,8 +205,14 @@ template <class Group, class T, class Operation> T exclusive_scan(const Group &g
     return group.thread_rank() ? earlier : T{};
 }
 
-template <class Group, class T> T inclusive_scan(const Group &group, T value) { return inclusive_scan(group, value, plus<T>()); }
-template <class Group, class T> T exclusive_scan(const Group &group, T value) { return exclusive_scan(group, value, plus<T>()); }
+template <class Group, class T> T inclusive_scan(const Group &group, T value)
+{
+    return inclusive_scan(group, value, plus<T>());
+}
+template <class Group, class T> T exclusive_scan(const Group &group, T value)
+{
+    return exclusive_scan(group, value, plus<T>());
+}
 
 template <class T, class Operation> T reduce(const coalesced_group &group, T value, Operation operation)
 {

@@ -33,21 +33,24 @@ void __syncthreads() { asm volatile("bar.sync 0;"); }
     atomicXor_* atomicExch_* atomicInc_* atomicDec_* atomicCAS_*
 #pragma simt provides "cuda/warp.h" __shfl* __ballot* __all* __any* __uni_sync __match_* __reduce_* __activemask \
     __syncwarp __syncthreads_*
-#pragma simt provides "cuda/system.h" __threadfence* clock clock_t clock64 __nanosleep __trap __brkpt __isGlobal __isShared \
-    __isConstant __isLocal __cvta_* __builtin_assume* __assume __builtin_unreachable malloc free new delete memcpy memset assert __assertfail
+#pragma simt provides "cuda/system.h" __threadfence* clock clock_t clock64 __nanosleep __trap __brkpt __isGlobal \
+    __isShared __isConstant __isLocal __cvta_* __builtin_assume* __assume __builtin_unreachable malloc free new delete \
+    memcpy memset assert __assertfail
 #pragma simt provides "cuda/cache_hints.h" __ld* __stwb __stcg __stcs __stwt
 #pragma simt provides "cuda/integers.h" __popc* __clz* __ffs* __fns __brev* __byte_perm __funnelshift_* __mul* __umul* \
     __sad __usad __hadd __rhadd __uhadd __urhadd __dp2a* __dp4a __builtin_popcount* __builtin_clz* __builtin_ctz*
-#pragma simt provides "cuda/packed.h" __vabs* __vadd* __vavg* __vcmp* __vhadd* __vmax* __vmin* __vneg* __vsad* __vset* __vsub*
+#pragma simt provides "cuda/packed.h" __vabs* __vadd* __vavg* __vcmp* __vhadd* __vmax* __vmin* __vneg* __vsad* __vset* \
+    __vsub*
 #pragma simt provides "cuda/floats.h" __fadd_* __fsub_* __fmul_* __fmaf_* __fma_* __fdiv* fdividef __frcp_* __fsqrt_* \
-    __frsqrt_rn __dadd_* __dsub_* __dmul_* __ddiv_* __drcp_* __dsqrt_* __expf __exp10f __logf __log2f __log10f __powf __sinf \
-    __cosf __tanf __tanhf __sincosf __saturatef __float* __double* __int* __uint* __ll2* __ull2* __longlong_as_double __hiloint2double
+    __frsqrt_rn __dadd_* __dsub_* __dmul_* __ddiv_* __drcp_* __dsqrt_* __expf __exp10f __logf __log2f __log10f __powf \
+    __sinf __cosf __tanf __tanhf __sincosf __saturatef __float* __double* __int* __uint* __ll2* __ull2* \
+    __longlong_as_double __hiloint2double
 #pragma simt provides "cuda/textures.h" tex1D* tex2D* tex3D* texCubemap* texture cudaTexture* cudaReadMode*
 #pragma simt provides "cuda/surfaces.h" surf1D* surf2D* surf3D* surface cudaSurface* cudaBoundaryMode*
 #pragma simt provides "math/bessel.h" j0 j0f j1 j1f jn jnf y0 y0f y1 y1f yn ynf cyl_bessel_*
 #pragma simt provides "stdint.h" int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intptr_t uintptr_t \
-    int_fast* uint_fast* int_least* uint_least* intmax_t uintmax_t INT8_* INT16_* INT32_* INT64_* UINT8_* UINT16_* UINT32_* \
-    UINT64_* SIZE_MAX ssize_t
+    int_fast* uint_fast* int_least* uint_least* intmax_t uintmax_t INT8_* INT16_* INT32_* INT64_* UINT8_* UINT16_* \
+    UINT32_* UINT64_* SIZE_MAX ssize_t
 #pragma simt provides "limits" numeric_limits
 #pragma simt provides "type_traits" is_same* is_integral* is_floating_point* is_arithmetic* is_signed* is_unsigned* \
     is_pointer* enable_if* conditional* common_type* remove_* decay* make_signed* make_unsigned* integral_constant \
@@ -55,10 +58,10 @@ void __syncthreads() { asm volatile("bar.sync 0;"); }
 #pragma simt provides "utility" make_pair swap move forward
 #pragma simt provides "cuda_fp16.h" __half*
 #pragma simt provides "cuda_bf16.h" __nv_bfloat16*
-#pragma simt provides "cuda/host_types.h" cudaPitchedPtr cudaExtent cudaPos CUtexObject CUsurfObject cufftReal cufftDouble* \
-    cufftComplex
-#pragma simt provides "cuda/short_math.h" hrcp hsqrt hrsqrt hexp* hlog* hsin hcos htanh hfloor hceil htrunc hrint h2rcp \
-    h2sqrt h2rsqrt h2exp* h2log* h2sin h2cos h2tanh h2floor h2ceil h2trunc h2rint
+#pragma simt provides "cuda/host_types.h" cudaPitchedPtr cudaExtent cudaPos CUtexObject CUsurfObject cufftReal \
+    cufftDouble* cufftComplex
+#pragma simt provides "cuda/short_math.h" hrcp hsqrt hrsqrt hexp* hlog* hsin hcos htanh hfloor hceil htrunc hrint \
+    h2rcp h2sqrt h2rsqrt h2exp* h2log* h2sin h2cos h2tanh h2floor h2ceil h2trunc h2rint
 
 namespace std {
 using ::ptrdiff_t;

@@ -1,4 +1,5 @@
-/* Random numbers in a kernel, with cuRAND's interface and sequences: Marsaglia's xorwow, and Philox4x32-10 of Salmon et al. */
+/* Random numbers in a kernel, with cuRAND's interface and sequences: Marsaglia's xorwow, and Philox4x32-10 of Salmon
+ * et al. */
 #include <cuda/xorwow_jumps.h>
 
 namespace __simt {
@@ -64,7 +65,8 @@ void advance(curandStatePhilox4_32_10 *state, unsigned long low, unsigned long h
     c = state->counter = make_uint4(sum, sum >> 32, high, high >> 32);
     for (unsigned round = 0; round < 10; round++) {
         unsigned long a = 0xD2511F53ul * c.x, b = 0xCD9E8D57ul * c.z;
-        c = make_uint4(b >> 32 ^ c.y ^ (state->key.x + round * 0x9E3779B9), b, a >> 32 ^ c.w ^ (state->key.y + round * 0xBB67AE85), a);
+        c = make_uint4(b >> 32 ^ c.y ^ (state->key.x + round * 0x9E3779B9), b,
+            a >> 32 ^ c.w ^ (state->key.y + round * 0xBB67AE85), a);
     }
     state->output = c;
 }
@@ -98,7 +100,8 @@ void curand_init(unsigned long long seed, unsigned long long sequence, unsigned 
     *state = fresh;
 }
 
-void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset, curandStatePhilox4_32_10 *state)
+void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset,
+    curandStatePhilox4_32_10 *state)
 {
     *state = {make_uint4(0, 0, sequence, sequence >> 32), {}, make_uint2(seed, seed >> 32)};
     skipahead(offset, state);
@@ -116,7 +119,11 @@ unsigned curand(curandStatePhilox4_32_10 *state)
 
 template <class State> float curand_uniform(State *state) { return curand(state) * 0x1p-32f + 0x1p-33f; }
 double curand_uniform_double(curandStatePhilox4_32_10 *state) { return curand(state) * 0x1p-32 + 0x1p-32; }
-double curand_uniform_double(curandState *state) { unsigned low = curand(state); return __simt::uniform_from(low, curand(state)); }
+double curand_uniform_double(curandState *state)
+{
+    unsigned low = curand(state);
+    return __simt::uniform_from(low, curand(state));
+}
 
 template <class State> float2 curand_normal2(State *state)
 {
@@ -127,7 +134,8 @@ template <class State> float2 curand_normal2(State *state)
 template <class State> double2 curand_normal2_double(State *state)
 {
     unsigned words[] = {curand(state), curand(state), curand(state), curand(state)};
-    double radius = sqrt(-2 * log(__simt::uniform_from(words[0], words[1]))), turns = 2 * __simt::uniform_from(words[2], words[3]);
+    double radius = sqrt(-2 * log(__simt::uniform_from(words[0], words[1]))),
+        turns = 2 * __simt::uniform_from(words[2], words[3]);
     return {radius * sinpi(turns), radius * cospi(turns)};
 }
 
@@ -150,7 +158,10 @@ __SIMT_NORMAL(, float, spare.has_float, spare.as_float)
 __SIMT_NORMAL(_double, double, spare.has_double, spare_double)
 
 uint4 curand4(curandStatePhilox4_32_10 *s) { return {curand(s), curand(s), curand(s), curand(s)}; }
-float4 curand_uniform4(curandStatePhilox4_32_10 *s) { return {curand_uniform(s), curand_uniform(s), curand_uniform(s), curand_uniform(s)}; }
+float4 curand_uniform4(curandStatePhilox4_32_10 *s)
+{
+    return {curand_uniform(s), curand_uniform(s), curand_uniform(s), curand_uniform(s)};
+}
 
 float4 curand_normal4(curandStatePhilox4_32_10 *state)
 {

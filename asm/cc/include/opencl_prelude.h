@@ -76,10 +76,11 @@ void write_mem_fence(cl_mem_fence_flags flags) { mem_fence(flags); }
 #pragma simt provides "opencl/integers.h" abs abs_diff add_sat sub_sat hadd rhadd clz popcount mad_hi mad_sat mul_hi \
     rotate upsample mad24 mul24
 #pragma simt provides "opencl/common.h" min max clamp mad mix step smoothstep sign degrees radians
-#pragma simt provides "opencl/math.h" acospi asinpi atanpi atan2pi tanpi fract maxmag minmag pown powr rootn native_* half_*
+#pragma simt provides "opencl/math.h" acospi asinpi atanpi atan2pi tanpi fract maxmag minmag pown powr rootn native_* \
+    half_*
 #pragma simt provides "opencl/geometry.h" dot cross distance length normalize fast_*
-#pragma simt provides "opencl/relations.h" isequal isnotequal isgreater* isless* isordered isunordered any all bitselect \
-    select shuffle shuffle2
+#pragma simt provides "opencl/relations.h" isequal isnotequal isgreater* isless* isordered isunordered any all \
+    bitselect select shuffle shuffle2
 #pragma simt provides "opencl/conversions.h" convert_*
 #pragma simt provides "opencl/transfers.h" vload* vstore* half async_work_group_* wait_group_events event_t prefetch
 #pragma simt provides "opencl/atomics.h" atomic_* atom_*

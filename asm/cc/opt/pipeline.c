@@ -6,7 +6,7 @@
 enum {
     MOST_ROUNDS = 12,
     /* Inlining stops here, so that a deep tree of calls cannot grow without bound. */
-    LARGEST_CALLER_VALUES = 100000,
+    LARGEST_CALLER_VALUES = 50000,
     LARGEST_ALWAYS_INLINED_VALUES = 500,
 };
 
@@ -54,8 +54,9 @@ static bool should_inline(struct optimiser *optimiser, const struct ir_value *ca
     struct function_state *state = &optimiser->states[callee->index];
     state->is_recursive |= state->stage == IN_PROGRESS;
     optimiser_prepare_function(optimiser, callee);
-    return !state->is_recursive && (callee->value_count <= LARGEST_ALWAYS_INLINED_VALUES ||
-                                    call->block->function->value_count <= LARGEST_CALLER_VALUES);
+    return !state->is_recursive &&
+           (callee->value_count <= LARGEST_ALWAYS_INLINED_VALUES ||
+            call->block->function->value_count + callee->value_count <= LARGEST_CALLER_VALUES);
 }
 
 /* From the last call back, so that splitting a block moves each instruction once. */

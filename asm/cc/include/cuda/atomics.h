@@ -11,7 +11,8 @@
     T name(T *address, T expected, T value) \
     { \
         T old; \
-        asm volatile(text " %0, [%1], %2, %3;" : "=" constraint(old) : "l"(address), constraint(expected), constraint(value)); \
+        asm volatile(text " %0, [%1], %2, %3;" : "=" constraint(old) : "l"(address), constraint(expected), \
+            constraint(value)); \
         return old; \
     }
 

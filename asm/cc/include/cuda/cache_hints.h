@@ -32,7 +32,8 @@ template <class T> struct units {
             else if constexpr (U::bytes == 8) \
                 asm qualifier(ld ".u64 %0, [%1];" : "=l"(*(unsigned long *)&v) : "l"(p)); \
             else \
-                asm qualifier(ld ".v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w) : "l"(p)); \
+                asm qualifier(ld ".v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w) \
+                    : "l"(p)); \
         } \
         return *(T *)&value; \
     }

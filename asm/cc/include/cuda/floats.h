@@ -59,4 +59,7 @@ long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, 
 double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
 int __double2loint(double x) { return (int)__double_as_longlong(x); }
 int __double2hiint(double x) { return (int)(__double_as_longlong(x) >> 32); }
-double __hiloint2double(int high, int low) { return __longlong_as_double((unsigned long long)high << 32 | (unsigned)low); }
+double __hiloint2double(int high, int low)
+{
+    return __longlong_as_double((unsigned long long)high << 32 | (unsigned)low);
+}

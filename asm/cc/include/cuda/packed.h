@@ -8,7 +8,8 @@ int saturated(int x, int low, int high) { return x < low ? low : x > high ? high
 #define __SIMT_PACKED_AS(name, T, count, combine, formula, y_parameter) \
     unsigned name##count(unsigned x, y_parameter) \
     { \
-        constexpr int bits = 32 / count, mask = (1 << bits) - 1, low = (T)-1 < 0 ? -(mask + 1) / 2 : 0, high = low + mask; \
+        constexpr int bits = 32 / count, mask = (1 << bits) - 1, low = (T)-1 < 0 ? -(mask + 1) / 2 : 0, \
+            high = low + mask; \
         unsigned result = 0; \
         for (int at = 0; at < 32; at += bits) { \
             int a = (T)(x >> at), b = (T)(y >> at), element = formula; \
@@ -19,9 +20,12 @@ int saturated(int x, int low, int high) { return x < low ? low : x > high ? high
 #define __SIMT_PACKED_WITH(name, sign, combine, formula, y_parameter) \
     __SIMT_PACKED_AS(name, sign short, 2, combine, formula, y_parameter) \
     __SIMT_PACKED_AS(name, sign char, 4, combine, formula, y_parameter)
-#define __SIMT_PACKED(name, sign, formula) __SIMT_PACKED_WITH(name, sign, (unsigned)(element & mask) << at, formula, unsigned y)
-#define __SIMT_PACKED1(name, formula) __SIMT_PACKED_WITH(name, signed, (unsigned)(element & mask) << at, formula, unsigned y = 0)
-#define __SIMT_PACKED_BOTH(name, formula) __SIMT_PACKED(name##s, signed, formula) __SIMT_PACKED(name##u, unsigned, formula)
+#define __SIMT_PACKED(name, sign, formula) __SIMT_PACKED_WITH(name, sign, (unsigned)(element & mask) << at, formula, \
+    unsigned y)
+#define __SIMT_PACKED1(name, formula) __SIMT_PACKED_WITH(name, signed, (unsigned)(element & mask) << at, formula, \
+    unsigned y = 0)
+#define __SIMT_PACKED_BOTH(name, formula) __SIMT_PACKED(name##s, signed, formula) __SIMT_PACKED(name##u, unsigned, \
+    formula)
 #define __SIMT_PACKED_TEST(name, test) __SIMT_PACKED_BOTH(__vcmp##name, -(test)) __SIMT_PACKED_BOTH(__vset##name, test)
 
 __SIMT_PACKED1(__vabs, a < 0 ? -a : a)

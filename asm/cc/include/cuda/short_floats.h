@@ -1,12 +1,18 @@
-/* What half and bfloat16 have in common. H is the scalar type and H2 the pair; `name` is how conversions spell H, and
- * `type` how PTX does. Functions that the machine lacks go through float. */
+/* What half and bfloat16 have in common. H is the scalar type and H2 the pair; `name` is how conversions spell H,
+ * and `type` how PTX does. Functions that the machine lacks go through float. */
 #include <cuda/vectors.h>
 
-#define __SIMT_SHORT_ASM1(H, name, text, c) H name(H a) { H r; asm(text " %0, %1;" : "=" c(r.bits()) : c(a.bits())); return r; }
+#define __SIMT_SHORT_ASM1(H, name, text, c) H name(H a) { H r; asm(text " %0, %1;" : "=" c(r.bits()) \
+    : c(a.bits())); return r; }
 #define __SIMT_SHORT_ASM2(H, name, text, c) \
     H name(H a, H b) { H r; asm(text " %0, %1, %2;" : "=" c(r.bits()) : c(a.bits()), c(b.bits())); return r; }
 #define __SIMT_SHORT_ASM3(H, name, text, c) \
-    H name(H a, H b, H d) { H r; asm(text " %0, %1, %2, %3;" : "=" c(r.bits()) : c(a.bits()), c(b.bits()), c(d.bits())); return r; }
+    H name(H a, H b, H d) \
+    { \
+        H r; \
+        asm(text " %0, %1, %2, %3;" : "=" c(r.bits()) : c(a.bits()), c(b.bits()), c(d.bits())); \
+        return r; \
+    }
 #define __SIMT_SHORT_BOTH(arity, H, H2, name, suffix, text, type) \
     __SIMT_SHORT_ASM##arity(H, name##suffix, text type, "h") \
     __SIMT_SHORT_ASM##arity(H2, name##2##suffix, text type "x2", "r")
@@ -57,8 +63,18 @@
     H __short_as_##name(short a) { return __ushort_as_##name(a); }
 
 #define __SIMT_SHORT_INTEGER(H, name, type, suffix, mode, word, I, integer_type, c) \
-    I __##name##2##word##suffix(H a) { I r; asm("cvt" mode "i" integer_type type " %0, %1;" : "=" c(r) : "h"(a.__x)); return r; } \
-    H __##word##2##name##suffix(I a) { H r; asm("cvt" mode type integer_type " %0, %1;" : "=h"(r.__x) : c(a)); return r; }
+    I __##name##2##word##suffix(H a) \
+    { \
+        I r; \
+        asm("cvt" mode "i" integer_type type " %0, %1;" : "=" c(r) : "h"(a.__x)); \
+        return r; \
+    } \
+    H __##word##2##name##suffix(I a) \
+    { \
+        H r; \
+        asm("cvt" mode type integer_type " %0, %1;" : "=h"(r.__x) : c(a)); \
+        return r; \
+    }
 #define __SIMT_SHORT_ROUNDED(H, name, type, suffix, mode) \
     H __float2##name##suffix(float a) { H r; asm("cvt" mode type ".f32 %0, %1;" : "=h"(r.__x) : "f"(a)); return r; } \
     __SIMT_SHORT_INTEGER(H, name, type, suffix, mode, short, short, ".s16", "h") \
@@ -80,7 +96,12 @@
     __SIMT_SHORT_OPERATOR(H2, op, __h##name##2)
 
 #define __SIMT_SHORT_TEST(H, H2, name, type) \
-    bool __h##name(H a, H b) { bool r; asm("setp." #name type " %0, %1, %2;" : "=b"(r) : "h"(a.__x), "h"(b.__x)); return r; } \
+    bool __h##name(H a, H b) \
+    { \
+        bool r; \
+        asm("setp." #name type " %0, %1, %2;" : "=b"(r) : "h"(a.__x), "h"(b.__x)); \
+        return r; \
+    } \
     bool __hb##name##2(H2 a, H2 b) { return __h##name(a.x, b.x) && __h##name(a.y, b.y); } \
     H2 __h##name##2(H2 a, H2 b) { return H2((float)__h##name(a.x, b.x), (float)__h##name(a.y, b.y)); }
 #define __SIMT_SHORT_COMPARISON(H, H2, op, name, used, type) \

@@ -7,7 +7,8 @@ enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cuda
 #define cudaSurfaceType1DLayered 0xF1
 #define cudaSurfaceType2DLayered 0xF2
 
-template <class T, int dimensions = 1> struct __attribute__((kind("surface"), replaced_by("cudaSurfaceObject_t"))) surface {
+template <class T, int dimensions = 1> struct __attribute__((kind("surface"),
+    replaced_by("cudaSurfaceObject_t"))) surface {
     cudaSurfaceObject_t handle;
     operator cudaSurfaceObject_t() const { return handle; }
 };
@@ -26,7 +27,8 @@ template <class T, int dimensions = 1> struct __attribute__((kind("surface"), re
         V v[4] = {}; \
         *(T *)v = value; \
         asm volatile("sust.b" geometry type boundary " " place ", " data ";" \
-                     : : constraint(v[0]), constraint(v[1]), constraint(v[2]), constraint(v[3]), "l"(object), __SIMT_LIST inputs); \
+                     : : constraint(v[0]), constraint(v[1]), constraint(v[2]), constraint(v[3]), "l"(object), \
+                         __SIMT_LIST inputs); \
     }
 
 #define __SIMT_BY_SIZE(ACCESS, geometry, boundary, place, inputs) \
@@ -53,19 +55,22 @@ template <class T, int dimensions = 1> struct __attribute__((kind("surface"), re
 
 #define __SIMT_SURFACE(name, geometry, parameters, arguments, place, inputs) \
     template <class T> \
-    T name##read(cudaSurfaceObject_t object, __SIMT_LIST parameters, cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) \
+    T name##read(cudaSurfaceObject_t object, __SIMT_LIST parameters, \
+        cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) \
     { \
         T value; \
         __SIMT_BY_MODE(__SIMT_SULD, geometry, place, inputs) \
         return value; \
     } \
     template <class T> \
-    void name##read(T *value, cudaSurfaceObject_t object, __SIMT_LIST parameters, cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) \
+    void name##read(T *value, cudaSurfaceObject_t object, __SIMT_LIST parameters, \
+        cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) \
     { \
         *value = name##read<T>(object, __SIMT_LIST arguments, mode); \
     } \
     template <class T> \
-    void name##write(T value, cudaSurfaceObject_t object, __SIMT_LIST parameters, cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) \
+    void name##write(T value, cudaSurfaceObject_t object, __SIMT_LIST parameters, \
+        cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) \
     { \
         __SIMT_BY_MODE(__SIMT_SUST, geometry, place, inputs) \
     }
@@ -74,4 +79,5 @@ __SIMT_SURFACE(surf1D, ".1d", (int x), (x), "[%4, {%5}]", ("r"(x)))
 __SIMT_SURFACE(surf2D, ".2d", (int x, int y), (x, y), "[%4, {%5, %6}]", ("r"(x), "r"(y)))
 __SIMT_SURFACE(surf3D, ".3d", (int x, int y, int z), (x, y, z), "[%4, {%5, %6, %7, %7}]", ("r"(x), "r"(y), "r"(z)))
 __SIMT_SURFACE(surf1DLayered, ".a1d", (int x, int layer), (x, layer), "[%4, {%5, %6}]", ("r"(layer), "r"(x)))
-__SIMT_SURFACE(surf2DLayered, ".a2d", (int x, int y, int layer), (x, y, layer), "[%4, {%5, %6, %7, %7}]", ("r"(layer), "r"(x), "r"(y)))
+__SIMT_SURFACE(surf2DLayered, ".a2d", (int x, int y, int layer), (x, y, layer), "[%4, {%5, %6, %7, %7}]",
+    ("r"(layer), "r"(x), "r"(y)))

@@ -73,7 +73,8 @@ template <class T> struct fetched<T, cudaReadModeNormalizedFloat> { typedef type
         *result = name<T>(object, __SIMT_LIST arguments); \
     } \
     template <class T, int dimensions, cudaTextureReadMode mode> \
-    typename __simt::fetched<T, mode>::type name(const texture<T, dimensions, mode> &reference, __SIMT_LIST parameters) \
+    typename __simt::fetched<T, mode>::type name(const texture<T, dimensions, mode> &reference, \
+        __SIMT_LIST parameters) \
     { \
         return name<typename __simt::fetched<T, mode>::type>(reference.handle, __SIMT_LIST arguments); \
     }
@@ -81,12 +82,15 @@ template <class T> struct fetched<T, cudaReadModeNormalizedFloat> { typedef type
 __SIMT_FETCH(tex1Dfetch, "tex.1d", ".s32", (int x), (x), "[%4, {%5}]", ("r"(x)))
 __SIMT_FETCH(tex1D, "tex.1d", ".f32", (float x), (x), "[%4, {%5}]", ("f"(x)))
 __SIMT_FETCH(tex2D, "tex.2d", ".f32", (float x, float y), (x, y), "[%4, {%5, %6}]", ("f"(x), "f"(y)))
-__SIMT_FETCH(tex3D, "tex.3d", ".f32", (float x, float y, float z), (x, y, z), "[%4, {%5, %6, %7, %7}]", ("f"(x), "f"(y), "f"(z)))
-__SIMT_FETCH(texCubemap, "tex.cube", ".f32", (float x, float y, float z), (x, y, z), "[%4, {%5, %6, %7, %7}]", ("f"(x), "f"(y), "f"(z)))
+__SIMT_FETCH(tex3D, "tex.3d", ".f32", (float x, float y, float z), (x, y, z), "[%4, {%5, %6, %7, %7}]", ("f"(x),
+    "f"(y), "f"(z)))
+__SIMT_FETCH(texCubemap, "tex.cube", ".f32", (float x, float y, float z), (x, y, z), "[%4, {%5, %6, %7, %7}]",
+    ("f"(x), "f"(y), "f"(z)))
 __SIMT_FETCH(tex1DLayered, "tex.a1d", ".f32", (float x, int layer), (x, layer), "[%4, {%5, %6}]", ("r"(layer), "f"(x)))
 __SIMT_FETCH(tex2DLayered, "tex.a2d", ".f32", (float x, float y, int layer), (x, y, layer), "[%4, {%5, %6, %7, %7}]",
              ("r"(layer), "f"(x), "f"(y)))
-__SIMT_FETCH(tex1DLod, "tex.level.1d", ".f32", (float x, float level), (x, level), "[%4, {%5}], %6", ("f"(x), "f"(level)))
+__SIMT_FETCH(tex1DLod, "tex.level.1d", ".f32", (float x, float level), (x, level), "[%4, {%5}], %6", ("f"(x),
+    "f"(level)))
 __SIMT_FETCH(tex2DLod, "tex.level.2d", ".f32", (float x, float y, float level), (x, y, level), "[%4, {%5, %6}], %7",
              ("f"(x), "f"(y), "f"(level)))
 __SIMT_FETCH(tex3DLod, "tex.level.3d", ".f32", (float x, float y, float z, float level), (x, y, z, level),

@@ -2,9 +2,24 @@
 void __syncwarp(unsigned mask = 0xffffffff) { asm volatile("bar.warp.sync %0;" : : "r"(mask)); }
 unsigned __activemask() { unsigned r; asm volatile("activemask.b32 %0;" : "=r"(r)); return r; }
 
-int __syncthreads_count(int test) { int r; asm volatile("bar.red.popc.u32 %0, 0, %1;" : "=r"(r) : "b"(test != 0)); return r; }
-int __syncthreads_and(int test) { bool r; asm volatile("bar.red.and.pred %0, 0, %1;" : "=b"(r) : "b"(test != 0)); return r; }
-int __syncthreads_or(int test) { bool r; asm volatile("bar.red.or.pred %0, 0, %1;" : "=b"(r) : "b"(test != 0)); return r; }
+int __syncthreads_count(int test)
+{
+    int r;
+    asm volatile("bar.red.popc.u32 %0, 0, %1;" : "=r"(r) : "b"(test != 0));
+    return r;
+}
+int __syncthreads_and(int test)
+{
+    bool r;
+    asm volatile("bar.red.and.pred %0, 0, %1;" : "=b"(r) : "b"(test != 0));
+    return r;
+}
+int __syncthreads_or(int test)
+{
+    bool r;
+    asm volatile("bar.red.or.pred %0, 0, %1;" : "=b"(r) : "b"(test != 0));
+    return r;
+}
 
 /* The calls without a mask, which Volta retired, work on the lanes that are active. */
 #define __SIMT_VOTE(name, text, result, T, constraint) \
@@ -26,7 +41,8 @@ __SIMT_VOTE(__ballot, "ballot.b32", unsigned, unsigned, "r")
     int name##_sync(unsigned mask, int value, int lane, int width = 32) \
     { \
         int r; \
-        asm volatile("shfl.sync." mode ".b32 %0, %1, %2, %3, %4;" : "=r"(r) : "r"(value), "r"(lane), "r"((32 - width) << 8 | clamp), "r"(mask)); \
+        asm volatile("shfl.sync." mode ".b32 %0, %1, %2, %3, %4;" : "=r"(r) : "r"(value), "r"(lane), \
+            "r"((32 - width) << 8 | clamp), "r"(mask)); \
         return r; \
     } \
     template <class T> T name##_sync(unsigned mask, T value, int lane, int width = 32) \

@@ -98,7 +98,10 @@ double bessel_j(int n, double x)
 
 template <class T> T j0(T x) { return (T)bessel(0, fabs(x), false); }
 template <class T> T j1(T x) { return (T)bessel(1, fabs(x), false) * copysign(T(1), x); }
-template <class T> T jn(int n, T x) { return n < 0 ? __SIMT_NAN : (T)bessel_j(n, fabs(x)) * (n % 2 ? copysign(T(1), x) : 1); }
+template <class T> T jn(int n, T x)
+{
+    return n < 0 ? __SIMT_NAN : (T)bessel_j(n, fabs(x)) * (n % 2 ? copysign(T(1), x) : 1);
+}
 template <class T> T y0(T x) { return x < 0 ? __SIMT_NAN : (T)bessel(0, fabs(x), true); }
 template <class T> T y1(T x) { return x < 0 ? __SIMT_NAN : (T)bessel(1, fabs(x), true); }
 template <class T> T yn(int n, T x) { return n < 0 || x < 0 ? __SIMT_NAN : (T)bessel_upward(n, fabs(x), true); }

@@ -28,7 +28,8 @@
 #define __SIMT_MATH(result, name, parameters, arguments) \
     namespace __simt_float { typedef float T; __SIMT_EACH result name parameters { return __simt::name arguments; } \
         __SIMT_CUDA_ONLY(result name##f parameters { return __simt::name arguments; }) } \
-    namespace __simt_double { typedef double T; __SIMT_EACH result name parameters { return __simt::name arguments; } } \
+    namespace __simt_double { typedef double T; __SIMT_EACH result name parameters { return __simt::name arguments; \
+        } } \
     using __simt_float::name; \
     using __simt_double::name; \
     __SIMT_CUDA_ONLY(using __simt_float::name##f; namespace std { using ::name; using ::name##f; })

@@ -18,7 +18,11 @@ template <class T> T positive_erfcx(T a)
 
 template <class T> T positive_erfc(T a) { return scaled_exp(exact_product(-a, a), 0, positive_erfcx(a)); }
 template <class T> T erfc(T x) { T tail = positive_erfc(fabs(x)); return x < 0 ? 2 - tail : tail; }
-template <class T> T erfcx(T x) { T tail = positive_erfcx(fabs(x)); return x < 0 ? scaled_exp(exact_product(x, x), 1, T(1)) - tail : tail; }
+template <class T> T erfcx(T x)
+{
+    T tail = positive_erfcx(fabs(x));
+    return x < 0 ? scaled_exp(exact_product(x, x), 1, T(1)) - tail : tail;
+}
 
 float erfc_beside_one(float a) { return fast_exp2(erfc_polynomial((a > 4 ? 4 : a) - 1)); }
 double erfc_beside_one(double a) { return positive_erfc(a); }
@@ -57,11 +61,15 @@ template <class T> T tail_erfcinv(T y)
     return x;
 }
 
-template <class T> T erfinv(T y) { return copysign(fabs(y) <= T(0.5) ? central_erfinv(y) : tail_erfcinv(1 - fabs(y)), y); }
+template <class T> T erfinv(T y)
+{
+    return copysign(fabs(y) <= T(0.5) ? central_erfinv(y) : tail_erfcinv(1 - fabs(y)), y);
+}
 
 template <class T> T erfcinv(T y)
 {
-    return fabs(1 - y) <= T(0.5) && y >= T(0.5) ? central_erfinv(1 - y) : copysign(tail_erfcinv(y > 1 ? 2 - y : y), 1 - y);
+    return fabs(1 - y) <= T(0.5) && y >= T(0.5) ? central_erfinv(1 - y) : copysign(tail_erfcinv(y > 1 ? 2 - y : y),
+        1 - y);
 }
 
 template <class T> T normcdfinv(T p) { return 0 - T(root_of_two) * erfcinv(2 * p); }

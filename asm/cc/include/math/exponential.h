@@ -35,7 +35,8 @@ template <class T> T scaled_exp(pair<T> x, int shift, T factor)
 
 template <class T> T exp(pair<T> x) { return scaled_exp(x, 0, T(1)); }
 
-/* 2^(x * unit) on the special function unit. Adding the constant rounds n, and leaves its biased value in the low bits. */
+/* 2^(x * unit) on the special function unit. Adding the constant rounds n, and leaves its biased value in the low
+ * bits. */
 float exp2_of_product(float x, pair<float> unit)
 {
     constexpr float rounder = 0x1.8p23f + 127;
@@ -76,7 +77,8 @@ template <class T> log_parts<T> split_log(T x)
     bool is_subnormal = x < format<T>::smallest_normal;
     auto bits = to_bits(is_subnormal ? x * T(0x1p60) : x);
     auto exponent = (bits - to_bits(T(0.7071067811865476))) >> format<T>::fraction_bits;
-    return {T((int)exponent) - (is_subnormal ? T(60) : T(0)), from_bits(bits - (exponent << format<T>::fraction_bits)) - 1};
+    return {T((int)exponent) - (is_subnormal ? T(60) : T(0)),
+        from_bits(bits - (exponent << format<T>::fraction_bits)) - 1};
 }
 
 /* Replaces the logarithm of an x that is not positive and finite. */

@@ -12,7 +12,8 @@ template <class T> T ldexp(T x, int n)
 {
     constexpr int most = format<T>::bias - 1;
     int last = limited(n, -most, most), middle = limited(n - last, -most, most);
-    return x * power_of_two<T>(limited(n - last - middle, -most, most)) * power_of_two<T>(middle) * power_of_two<T>(last);
+    return x * power_of_two<T>(limited(n - last - middle, -most,
+        most)) * power_of_two<T>(middle) * power_of_two<T>(last);
 }
 
 /* For a finite x other than 0. */
@@ -20,13 +21,17 @@ template <class T> int exponent_of(T x)
 {
     T a = fabs(x);
     bool is_subnormal = a < format<T>::smallest_normal;
-    return (int)(to_bits(is_subnormal ? a * T(0x1p60) : a) >> format<T>::fraction_bits) - format<T>::bias - (is_subnormal ? 60 : 0);
+    return (int)(to_bits(is_subnormal ? a * T(0x1p60) : a) >> format<T>::fraction_bits) - format<T>::bias -
+        (is_subnormal ? 60 : 0);
 }
 
 template <class T> bool has_exponent(T x) { return x != 0 && fabs(x) < __SIMT_INFINITY; }
 template <class T> T scalbn(T x, int n) { return ldexp(x, n); }
 template <class T> T scalbln(T x, long n) { return ldexp(x, (int)(n < -9999 ? -9999 : n > 9999 ? 9999 : n)); }
-template <class T> int ilogb(T x) { return has_exponent(x) ? exponent_of(x) : fabs(x) > 0 ? 2147483647 : -2147483647 - 1; }
+template <class T> int ilogb(T x)
+{
+    return has_exponent(x) ? exponent_of(x) : fabs(x) > 0 ? 2147483647 : -2147483647 - 1;
+}
 template <class T> T logb(T x) { return has_exponent(x) ? T(exponent_of(x)) : x == 0 ? -__SIMT_INFINITY : fabs(x); }
 
 template <class T> T frexp(T x, int *exponent)

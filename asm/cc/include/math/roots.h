@@ -37,7 +37,8 @@ template <class T> T length(int count, const T *parts, bool inverse)
     T largest = 0, sum = 0;
     for (int i = 0; i < count; i++)
         largest = fmax(largest, fabs(parts[i]));
-    int exponent = limited((int)(to_bits(largest) >> format<T>::fraction_bits) - format<T>::bias, 1 - format<T>::bias, format<T>::bias - 1);
+    int exponent = limited((int)(to_bits(largest) >> format<T>::fraction_bits) - format<T>::bias,
+        1 - format<T>::bias, format<T>::bias - 1);
     for (int i = 0; i < count; i++) {
         T part = parts[i] * power_of_two<T>(-exponent);
         sum = fma(part, part, sum);

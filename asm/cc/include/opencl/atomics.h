@@ -1,6 +1,11 @@
 /* Atomic operations, under their names of OpenCL 1.1 and of the earlier extensions. */
 #define __SIMT_ATOMIC(name, text, T, c) \
-    T name(volatile T *p, T value) { T old; asm volatile("atom." text " %0, [%1], %2;" : "=" c(old) : "l"(p), c(value)); return old; }
+    T name(volatile T *p, T value) \
+    { \
+        T old; \
+        asm volatile("atom." text " %0, [%1], %2;" : "=" c(old) : "l"(p), c(value)); \
+        return old; \
+    }
 
 #define __SIMT_ATOMICS_OF(prefix, T, sign, bits, c) \
     __SIMT_ATOMIC(prefix##add, "add.u" bits, T, c) \

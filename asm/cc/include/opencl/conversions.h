@@ -44,7 +44,8 @@ template <class To, class From> To to_real(From x, rounding mode)
 }
 
 #define __SIMT_ROUNDINGS(M, ...) \
-    M(_rte, nearest, __VA_ARGS__) M(_rtz, toward_zero, __VA_ARGS__) M(_rtp, upward, __VA_ARGS__) M(_rtn, downward, __VA_ARGS__)
+    M(_rte, nearest, __VA_ARGS__) M(_rtz, toward_zero, __VA_ARGS__) M(_rtp, upward, __VA_ARGS__) M(_rtn, downward, \
+        __VA_ARGS__)
 #define __SIMT_CONVERT(name, T, formula) template <class From> __SIMT_EACH T convert_##name(From x) { return formula; }
 #define __SIMT_TO_INTEGER(suffix, mode, T) \
     __SIMT_CONVERT(T##suffix, T, (__simt::to_integer<T, false>(x, __simt::mode))) \

@@ -23,7 +23,8 @@ namespace __simt {
 template <class T> T safe_scale(T square)
 {
     constexpr int step = format<T>::bias * 2 / 3;
-    return square < format<T>::smallest_normal ? power_of_two<T>(step) : square == __SIMT_INFINITY ? power_of_two<T>(-step) : T(1);
+    return square < format<T>::smallest_normal ? power_of_two<T>(step) : square == __SIMT_INFINITY
+        ? power_of_two<T>(-step) : T(1);
 }
 
 }
@@ -34,8 +35,14 @@ template <class T, int N> T length(__vector<T, N> a)
     return scale == 1 ? sqrt(dot(a, a)) : sqrt(dot(a * scale, a * scale)) / scale;
 }
 
-template <class T, int N> __vector<T, N> fast_normalize(__vector<T, N> a) { return dot(a, a) == 0 ? a : a * rsqrt(dot(a, a)); }
-template <class T, int N> __vector<T, N> normalize(__vector<T, N> a) { return fast_normalize(a * __simt::safe_scale(dot(a, a))); }
+template <class T, int N> __vector<T, N> fast_normalize(__vector<T, N> a)
+{
+    return dot(a, a) == 0 ? a : a * rsqrt(dot(a, a));
+}
+template <class T, int N> __vector<T, N> normalize(__vector<T, N> a)
+{
+    return fast_normalize(a * __simt::safe_scale(dot(a, a)));
+}
 template <class T, int N> T distance(__vector<T, N> a, __vector<T, N> b) { return length(a - b); }
 template <class T, int N> T fast_length(__vector<T, N> a) { return sqrt(dot(a, a)); }
 template <class T, int N> T fast_distance(__vector<T, N> a, __vector<T, N> b) { return fast_length(a - b); }

@@ -1,5 +1,5 @@
-/* Images. The machine fetches single texels; addressing and filtering are done here, as section 8.2 of the OpenCL 1.2
- * specification gives them, so a sampler is just its bits. */
+/* Images. The machine fetches single texels; addressing and filtering are done here, as section 8.2 of the OpenCL
+ * 1.2 specification gives them, so a sampler is just its bits. */
 #include <math/basic.h>
 
 typedef uint sampler_t __attribute__((kind("sampler")));
@@ -32,12 +32,14 @@ __SIMT_IMAGE_QUERY(channel_data_type, "channel_data_type")
     void fetch(name image, const int *at, T *v) \
     { \
         asm volatile("tex" geometry ".v4" type ".s32 {%0, %1, %2, %3}, " place ";" \
-                     : "=" c(v[0]), "=" c(v[1]), "=" c(v[2]), "=" c(v[3]) : "l"(image.handle), "r"(at[0]), "r"(at[1]), "r"(at[2])); \
+                     : "=" c(v[0]), "=" c(v[1]), "=" c(v[2]), "=" c(v[3]) : "l"(image.handle), "r"(at[0]), \
+                         "r"(at[1]), "r"(at[2])); \
     } \
     void write(name image, const int *at, T##4 v) \
     { \
         asm volatile("sust.p" geometry ".v4.b32.trap " place ", {%0, %1, %2, %3};" \
-                     : : "r"(v.x), "r"(v.y), "r"(v.z), "r"(v.w), "l"(image.handle), "r"(at[0]), "r"(at[1]), "r"(at[2])); \
+                     : : "r"(v.x), "r"(v.y), "r"(v.z), "r"(v.w), "l"(image.handle), "r"(at[0]), "r"(at[1]), \
+                         "r"(at[2])); \
     }
 
 /* A layer's index follows the coordinates. */
@@ -62,7 +64,10 @@ __SIMT_IMAGE(image3d_t, 3, false, ".3d", "[%4, {%5, %6, %7, %7}]")
 
 int2 get_image_dim(image2d_t image) { return (int2)(get_image_width(image), get_image_height(image)); }
 int2 get_image_dim(image2d_array_t image) { return (int2)(get_image_width(image), get_image_height(image)); }
-int4 get_image_dim(image3d_t image) { return (int4)(get_image_width(image), get_image_height(image), get_image_depth(image), 0); }
+int4 get_image_dim(image3d_t image)
+{
+    return (int4)(get_image_width(image), get_image_height(image), get_image_depth(image), 0);
+}
 
 namespace __simt {
 
@@ -110,7 +115,8 @@ template <class T, class Image> __vector<T, 4> texel(Image image, sampler_t samp
         return (__vector<T, 4>)(v[0], v[1], v[2], v[3]);
     /* The border is opaque in CL_R, CL_RG, CL_RGB and CL_LUMINANCE, which have no alpha. */
     int order = get_image_channel_order(image);
-    return (__vector<T, 4>)((T)0, (T)0, (T)0, (T)(order == 0x10B0 || order == 0x10B2 || order == 0x10B4 || order == 0x10B9));
+    return (__vector<T, 4>)((T)0, (T)0, (T)0, (T)(order == 0x10B0 || order == 0x10B2 || order == 0x10B4 ||
+        order == 0x10B9));
 }
 
 template <class T, class Image, class Place> __vector<T, 4> sample(Image image, sampler_t sampler, Place place)
@@ -120,7 +126,8 @@ template <class T, class Image, class Place> __vector<T, 4> sample(Image image, 
     for (int axis = 0; axis < Image::dimensions; axis++)
         first[axis] = locate(coordinate(place, axis), extent(image, axis), sampler, weights[axis]);
     if constexpr (Image::is_layered)
-        first[Image::dimensions] = within((int)rint((float)coordinate(place, Image::dimensions)), get_image_array_size(image));
+        first[Image::dimensions] = within((int)rint((float)coordinate(place, Image::dimensions)),
+            get_image_array_size(image));
     if constexpr (__is_same(T, float)) {
         if (sampler & CLK_FILTER_LINEAR) {
             float4 sum = 0.0f;

@@ -40,7 +40,8 @@ template <class T, class U> T saturated_sum(T high, U low, T addend)
     __SIMT_EACH T mad_sat(T a, T b, T c) { return __simt::saturated_sum(mul_hi(a, b), (U)(1u * (U)a * (U)b), c); } \
     __SIMT_EACH T sub_sat(T a, T b) \
     { \
-        return (T)-1 > 0 && a < b ? (T)0 : __simt::saturated((T)((b < 0) - (a < 0) - ((U)a < (U)b)), (U)((U)a - (U)b)); \
+        return (T)-1 > 0 && a < b ? (T)0 : __simt::saturated((T)((b < 0) - (a < 0) - ((U)a < (U)b)), \
+            (U)((U)a - (U)b)); \
     } \
     __SIMT_EACH T rotate(T a, T by) \
     { \

@@ -49,7 +49,8 @@ template <class A, class B, class M, int N> auto select(A a, B b, __vector<M, N>
     return result;
 }
 
-template <class T, int M, class U, int N> __vector<T, N> shuffle2(__vector<T, M> a, __vector<T, M> b, __vector<U, N> from)
+template <class T, int M, class U, int N> __vector<T, N> shuffle2(__vector<T, M> a, __vector<T, M> b, __vector<U,
+    N> from)
 {
     __vector<T, N> result;
     for (int i = 0; i < N; i++)
@@ -57,4 +58,7 @@ template <class T, int M, class U, int N> __vector<T, N> shuffle2(__vector<T, M>
     return result;
 }
 
-template <class T, int M, class U, int N> __vector<T, N> shuffle(__vector<T, M> a, __vector<U, N> from) { return shuffle2(a, a, from); }
+template <class T, int M, class U, int N> __vector<T, N> shuffle(__vector<T, M> a, __vector<U, N> from)
+{
+    return shuffle2(a, a, from);
+}

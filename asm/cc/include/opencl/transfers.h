@@ -3,11 +3,22 @@ struct __attribute__((kind("f16"))) half {
     ushort bits;
 };
 
-float vload_half(size_t offset, const half *p) { float r; asm("cvt.f32.f16 %0, %1;" : "=f"(r) : "h"(p[offset].bits)); return r; }
+float vload_half(size_t offset, const half *p)
+{
+    float r;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(r) : "h"(p[offset].bits));
+    return r;
+}
 
 #define __SIMT_STORE_HALF(suffix, mode) \
-    void vstore_half##suffix(float x, size_t offset, half *p) { asm("cvt" mode ".f16.f32 %0, %1;" : "=h"(p[offset].bits) : "f"(x)); } \
-    void vstore_half##suffix(double x, size_t offset, half *p) { asm("cvt" mode ".f16.f64 %0, %1;" : "=h"(p[offset].bits) : "d"(x)); }
+    void vstore_half##suffix(float x, size_t offset, half *p) \
+    { \
+        asm("cvt" mode ".f16.f32 %0, %1;" : "=h"(p[offset].bits) : "f"(x)); \
+    } \
+    void vstore_half##suffix(double x, size_t offset, half *p) \
+    { \
+        asm("cvt" mode ".f16.f64 %0, %1;" : "=h"(p[offset].bits) : "d"(x)); \
+    }
 
 __SIMT_STORE_HALF(, ".rn")
 __SIMT_STORE_HALF(_rte, ".rn")
@@ -73,7 +84,8 @@ template <class T> void copy_together(T *to, size_t to_stride, const T *from, si
 }
 
 /* The stride belongs to the side that is in global memory. */
-template <class T> event_t async_work_group_strided_copy(T *to, const T *from, size_t count, size_t stride, event_t event)
+template <class T> event_t async_work_group_strided_copy(T *to, const T *from, size_t count, size_t stride,
+    event_t event)
 {
     bool gathers;
     asm("isspacep.shared %0, %1;" : "=b"(gathers) : "l"(to));
