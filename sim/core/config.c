@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "isa/embedded_file.h"
+#include "isa/encoding.h"
 #include "sim/core/settings.h"
 
 enum { MAX_WORDS = 5, MAX_FILE_BYTES = 1 << 20 };
@@ -153,15 +154,18 @@ bool config_load(struct gpu_config *config, const char *name, struct diag *diag)
     if (preset)
         return read_preset(config, preset, diag);
 
-    struct text text = {0};
-    int error = read_file(name, &text);
+    struct text bytes = {0}, text = {0};
+    int error = read_file(name, &bytes);
     bool ok = false;
     if (error == ENOENT)
         report_unknown_preset(word, "is neither a GPU preset nor a file", diag);
     else if (error)
         diag_error(diag, NO_LOC, "cannot read '%s': %s", name, strerror(error));
+    else if (!encoding_decode(text_string(&bytes), bytes.length, &text))
+        diag_error(diag, NO_LOC, "'%s' is not a text file", name);
     else
         ok = read_text(config, &(struct source_file){name, text_string(&text), text.length}, diag);
+    text_free(&bytes);
     text_free(&text);
     return ok;
 }

@@ -16,7 +16,13 @@ static unsigned next_warp_in_turn(uint64_t ready, uint64_t last)
 
 extern inline unsigned greedy_then_next(uint64_t ready, uint64_t last);
 
-scheduling_policy *const scheduling_policies[] = {greedy_then_oldest, next_warp_in_turn, greedy_then_next};
+static unsigned youngest_first(uint64_t ready, UNUSED uint64_t last)
+{
+    return highest_bit(ready);
+}
+
+scheduling_policy *const scheduling_policies[] = {greedy_then_oldest, next_warp_in_turn, greedy_then_next,
+                                                  youngest_first};
 
 static uint32_t next_sm_in_turn(const uint8_t *free_places, uint32_t sm_count, uint32_t last)
 {

@@ -9,6 +9,7 @@ foreach folder : [
   'load',
   'ptx',
   'timed',
+  'timing',
 ]
   subdir(folder)
   program = executable('test_' + folder, unit_tests, link_with: unit_test_main, dependencies: [simt, check])
