@@ -1,6 +1,7 @@
-// Lanes of one warp take different paths, which then run one after another. Watch the SIMT efficiency.
+// Lanes of one warp take different paths, which then run one after another. Try --trace divergence.
+// With -O0 the loop is not unrolled, so the trace follows the source.
 //
-// simt-run --grid 1 --block 32 --arg answer=i32:32:list=42,7,42,42,0 --arg out=i32:32 --print out
+// simt-run -O0 --grid 1 --block 32 --arg answer=i32:32:list=42,7,42,42,0 --arg out=i32:32 --print out
 
 __global__ void nested_branches(const int* answer, int* out)
 {

@@ -140,7 +140,7 @@ static void write_coalescing(struct text *text, const char *label, uint64_t requ
     if (!requests)
         return;
     add_gauge(text, label, ratio(bytes_used, sectors * SECTOR_BYTES));
-    text_format(text, "coalesced; %s, %.1f sectors each\n", counted(requests, "request").text,
+    text_format(text, "of bytes used; %s, %.1f sectors each\n", counted(requests, "request").text,
                 ratio(sectors, requests));
 }
 

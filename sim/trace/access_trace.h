@@ -5,9 +5,9 @@
 #include "sim/trace/page.h"
 
 struct access_trace {
-    const char *subject; /* as in "shared-memory requests" */
+    const char *subject;    /* as in "shared-memory requests" */
     const char *rule, *key; /* how this GPU serves them, and how to read the drawings */
-    bool is_shared;      /* otherwise global and constant memory */
+    bool is_shared;         /* otherwise global and constant memory */
     /* As in "4 sectors". */
     struct phrase (*cost)(const struct recorded_access *access, const struct gpu_config *config);
     void (*draw)(struct page *page, const struct recording *recording, const struct recorded_access *access);

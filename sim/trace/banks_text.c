@@ -21,7 +21,8 @@ static const char *const rules[] = {
 static struct phrase cost(const struct recorded_access *access, UNUSED const struct gpu_config *config)
 {
     if (!access->conflicts)
-        return phrased("%s%s: no conflict", counted(access->passes, "pass").text, access->passes > 1 ? ", the fewest possible" : "");
+        return phrased("%s%s: no conflict", counted(access->passes, "pass").text,
+                       access->passes > 1 ? ", the fewest possible" : "");
     unsigned least = access->passes - access->conflicts;
     return phrased("%s where %u would do: %s", counted(access->passes, "pass").text, least,
                    access->passes % least ? counted(access->conflicts, "conflict").text
@@ -181,7 +182,8 @@ void banks_write(const struct recording *recording, struct page *page)
     struct access_trace trace = {
         .subject = "shared-memory requests",
         .rule = rules[recording->config->banking],
-        .key = "Each row is a pass, with the lane that each bank serves:   * several   - a further word   . none",
+        .key = "Each row is a pass, with the lane that each bank serves:   * several   - a further word   . "
+               "none",
         .is_shared = true,
         .cost = cost,
         .draw = draw,

@@ -145,7 +145,8 @@ static void guess_selects(struct recording *recording, const struct program *pro
         const struct op *op = &program->ops.items[i];
         const char *text = recording_line_of(recording, i)->text;
         if (op->instruction->opcode == OP_SELP && !op->routine->function->annotations.count)
-            recording->instructions.items[i].is_select = strchr(text, '?') || strstr(text, "if (") || strstr(text, "if(");
+            recording->instructions.items[i].is_select =
+                strchr(text, '?') || strstr(text, "if (") || strstr(text, "if(");
     }
 }
 

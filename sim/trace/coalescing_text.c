@@ -152,7 +152,8 @@ void coalescing_write(const struct recording *recording, struct page *page)
     struct access_trace trace = {
         .subject = "global-memory requests",
         .rule = rules[recording->config->coalescing],
-        .key = "Each row is 128 bytes of memory, with a mark for 4:   # used   + partly used   . moved in vain",
+        .key =
+            "Each row is 128 bytes of memory, with a mark for 4:   # used   + partly used   . moved in vain",
         .cost = cost,
         .draw = draw,
         .write_totals = write_totals,

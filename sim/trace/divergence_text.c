@@ -61,7 +61,8 @@ static void draw_run(const struct drawing *drawing, const struct step_row *row)
     page_add(page, INK_PLAIN, "%3u %4" PRIu64 " %4s", count_bits(row->step->mask), row->count,
              line_number(drawing->recording, line).text);
     draw_nesting(page, row->step->depth);
-    struct phrase notes = phrased("%s%s", row->trips > 1 ? phrased(" (x%u)", row->trips).text : "", row->has_select ? " (select)" : "");
+    struct phrase notes = phrased("%s%s", row->trips > 1 ? phrased(" (x%u)", row->trips).text : "",
+                                  row->has_select ? " (select)" : "");
     page_code(page, INK_PLAIN, line->text, PAGE_WIDTH - (unsigned)strlen(notes.text));
     page_add(page, INK_MARK, "%s", notes.text);
     page_end_line(page);
@@ -131,7 +132,8 @@ static void draw_row(const struct drawing *drawing, const struct step_row *row)
         draw_step(drawing, row);
     else if (row->kind == ROW_REPEAT)
         page_paragraph(page, 4, INK_FAINT, "... the last %s, %s",
-                       row->period > 1 ? counted(row->period, "row").text : "row", counted(row->count, "more time").text);
+                       row->period > 1 ? counted(row->period, "row").text : "row",
+                       counted(row->count, "more time").text);
     else
         page_paragraph(page, 4, INK_FAINT, "... %s %s", counted(row->count, "instruction").text,
                        row->kind == ROW_UNIFORM ? "with the same mask" : "left out");
@@ -148,7 +150,8 @@ static void draw_warp_totals(const struct drawing *drawing)
         page_paragraph(drawing->page, 4, INK_FAINT, "... %s not recorded",
                        counted(drawing->warp->steps_left_out, "later step").text);
     page_paragraph(drawing->page, 0, INK_PLAIN,
-                   "%s with %.1f of 32 lanes on average: idle lanes cost %.1f issue slots (%u%%).", counted(instructions, "PTX instruction").text, ratio(lanes, instructions),
+                   "%s with %.1f of 32 lanes on average: idle lanes cost %.1f issue slots (%u%%).",
+                   counted(instructions, "PTX instruction").text, ratio(lanes, instructions),
                    ratio(instructions * WARP_SIZE - lanes, WARP_SIZE),
                    percent_of(1 - ratio(lanes, instructions * WARP_SIZE)));
 }
@@ -174,7 +177,8 @@ static uint32_t draw_warp(const struct drawing *drawing, uint32_t twins, bool *h
         page_gap(page);
         page_add(page, INK_STRONG, "%s",
                  warp_name(drawing->recording, drawing->warp->block, drawing->warp->warp).text);
-        page_add(page, INK_PLAIN, "%s", drawing->warp->starts_late ? ", from just before its first split" : "");
+        page_add(page, INK_PLAIN, "%s",
+                 drawing->warp->starts_late ? ", from just before its first split" : "");
         page_add(page, INK_PLAIN, "%s",
                  twins ? phrased(" (and %s just like it)", counted(twins, "more warp").text).text : "");
         page_end_line(page);
@@ -225,28 +229,40 @@ static uint64_t draw_warps(const struct recording *recording, struct page *page,
     return covered;
 }
 
-static void write_selects(const struct recording *recording, struct page *page)
+static bool is_executed_select(const struct recorded_instruction *instruction)
 {
-    bool *is_said = alloc_zeroed(recording->lines.count + 1, sizeof *is_said);
-    struct text lines = {0};
-    LIST_FOR_EACH (instruction, &recording->instructions) {
-        if (!instruction->is_select || !instruction->totals.executions || is_said[instruction->line])
-            continue;
-        is_said[instruction->line] = true;
-        text_format(&lines, "%s%s", lines.length ? ", " : "",
-                    line_number(recording, &recording->lines.items[instruction->line]).text);
+    return instruction->is_select && instruction->totals.executions;
+}
+
+static bool has_split(const struct recorded_instruction *instruction)
+{
+    return instruction->totals.splits;
+}
+
+/* Says where the code differs from the source in ways that the trace shows. */
+static void write_compiler_notes(const struct recording *recording, struct page *page)
+{
+    struct line_list selects = {0}, copies = {0};
+    uint32_t *select_counts = count_by_line(recording, is_executed_select), *split_counts = count_by_line(recording, has_split);
+    for (uint32_t i = 0; !recording->is_ptx && i < recording->lines.count; i++) {
+        const struct recorded_line *line = &recording->lines.items[i];
+        if (select_counts[i])
+            line_list_add(&selects, recording, line);
+        if (split_counts[i] > 1 && !strpbrk(line->text, "&|?") && !strstr(line->text, "switch"))
+            line_list_add(&copies, recording, line);
     }
-    if (lines.length) {
+    if (selects.count || copies.count)
         page_gap(page);
-        page_paragraph(
-            page, 0, INK_MARK,
-            "The compiler turned a branch into a select on line%s %s: every lane computes both sides and "
-            "keeps one "
-            "result, so the warp does not split there. To keep the branch, compile with -O0 (for nvcc, -G).",
-            strchr(text_string(&lines), ',') ? "s" : "", text_string(&lines));
-    }
-    text_free(&lines);
-    free(is_said);
+    if (selects.count)
+        page_paragraph(page, 0, INK_MARK,
+                       "The compiler turned a branch into a select on %s: every lane computes both sides and keeps one "
+                       "result, so the warp does not split there. To keep the branch, compile with -O0 (for nvcc, -G).",
+                       line_list_words(&selects).text);
+    if (copies.count)
+        page_paragraph(page, 0, INK_MARK, "The compiler made several branches of %s, as when it unrolls a loop. With -O0 (for nvcc, -G) "
+                       "the trace follows the source more closely.", line_list_words(&copies).text);
+    free(select_counts);
+    free(split_counts);
 }
 
 static void write_totals(const struct recording *recording, struct page *page)
@@ -278,10 +294,6 @@ static void write_totals(const struct recording *recording, struct page *page)
                           : "");
 }
 
-static bool was_executed(const struct recorded_instruction *instruction)
-{
-    return instruction->totals.executions;
-}
 
 void divergence_write(const struct recording *recording, struct page *page)
 {
@@ -293,14 +305,13 @@ void divergence_write(const struct recording *recording, struct page *page)
         recording->config->divergence == DIVERGENCE_STACK
             ? "This GPU keeps the lanes that wait on a reconvergence stack."
             : "This GPU schedules threads independently: lanes rejoin when they can, but need not.");
-    page_paragraph(page, 0, INK_FAINT,
-                   "# runs   . waits   A B sides of a split   = rejoins   x exits%s",
+    page_paragraph(page, 0, INK_FAINT, "# runs   . waits   A B sides of a split   = rejoins   x exits%s",
                    recording->config->divergence == DIVERGENCE_STACK ? "   o on the stack" : "");
     bool has_folded = false;
     uint64_t shown = draw_warps(recording, page, &has_folded);
     if (!shown)
-        page_no_match(page, recording, "instructions", was_executed);
-    write_selects(recording, page);
+        page_no_match(page, recording, "instructions", instruction_was_executed);
+    write_compiler_notes(recording, page);
     write_totals(recording, page);
 
     uint64_t others = recording_warp_count(recording) - shown;

@@ -180,6 +180,35 @@ const char *stall_name(enum counter reason)
     return names[reason] ? names[reason] : counter_infos[reason].key;
 }
 
+void line_list_add(struct line_list *list, const struct recording *recording, const struct recorded_line *line)
+{
+    enum { LONGEST_NUMBERS = 70 };
+    struct phrase longer = phrased("%s%s%s", list->numbers.text, list->count ? ", " : "", line_number(recording, line).text);
+    if (list->listed == list->count++ && (!list->listed || strlen(longer.text) <= LONGEST_NUMBERS)) {
+        list->numbers = longer;
+        list->listed++;
+    }
+}
+
+struct phrase line_list_words(const struct line_list *list)
+{
+    return phrased("line%s %s%s", list->count > 1 ? "s" : "", list->numbers.text,
+                   list->listed < list->count ? phrased(" and %u more", list->count - list->listed).text : "");
+}
+
+uint32_t *count_by_line(const struct recording *recording, instruction_test *passes)
+{
+    uint32_t *counts = alloc_zeroed(recording->lines.count + 1, sizeof *counts);
+    LIST_FOR_EACH (instruction, &recording->instructions)
+        counts[instruction->line] += passes(instruction);
+    return counts;
+}
+
+bool instruction_was_executed(const struct recorded_instruction *instruction)
+{
+    return instruction->totals.executions;
+}
+
 void page_source_line(struct page *page, const struct recording *recording, const struct recorded_line *line,
                       enum ink ink)
 {
@@ -201,35 +230,27 @@ static void add_choice(struct text *text, const char *noun, struct interval inte
         text_format(text, "s %" PRIu64 " to %" PRIu64, interval.first, interval.end - 1);
 }
 
-void page_no_match(struct page *page, const struct recording *recording, const char *what,
-                   bool (*is_found)(const struct recorded_instruction *instruction))
+void page_no_match(struct page *page, const struct recording *recording, const char *what, instruction_test *is_found)
 {
-    enum { MOST_LINES = 40 };
     const struct recording_request *request = &recording->request;
-    bool *has_some = alloc_zeroed(recording->lines.count + 1, sizeof *has_some);
-    LIST_FOR_EACH (instruction, &recording->instructions)
-        has_some[instruction->line] |= is_found(instruction);
-    struct text lines = {0}, choice = {0};
-    uint32_t count = 0;
+    uint32_t *counts = count_by_line(recording, is_found);
+    struct line_list lines = {0};
     for (uint32_t i = 0; i < recording->lines.count; i++)
-        if (has_some[i] && count++ < MOST_LINES)
-            text_format(&lines, "%s%s", lines.length ? ", " : "",
-                        line_number(recording, &recording->lines.items[i]).text);
+        if (counts[i])
+            line_list_add(&lines, recording, &recording->lines.items[i]);
+    free(counts);
+    if (!lines.count) {
+        page_paragraph(page, 0, INK_PLAIN, "The launch has no %s.", what);
+        return;
+    }
+    struct text choice = {0};
     add_choice(&choice, "block", request->blocks);
     add_choice(&choice, "warp", request->warps);
     add_choice(&choice, "line", request->lines);
     add_choice(&choice, "cycle", request->cycles);
-    page_gap(page);
-    if (!count)
-        page_paragraph(page, 0, INK_PLAIN, "The launch has no %s.", what);
-    else
-        page_paragraph(page, 0, INK_MARK, "No %s match the filter (%s). The launch has them on line%s %s%s.",
-                       what, choice.length ? text_string(&choice) : "block 0", count > 1 ? "s" : "",
-                       text_string(&lines), count > MOST_LINES ? " and more" : "");
-    if (count && request->cycles.end && recording->is_timed)
-        page_paragraph(page, 0, INK_MARK, "Its cycles run from 0 to %" PRIu64 ".",
-                       recording->outcome.kernel_cycles);
-    text_free(&lines);
+    page_paragraph(page, 0, INK_MARK, "No %s match the filter (%s). The launch has them on %s.", what,
+                   choice.length ? text_string(&choice) : "block 0", line_list_words(&lines).text);
+    if (request->cycles.end && recording->is_timed)
+        page_paragraph(page, 0, INK_MARK, "Its cycles run from 0 to %" PRIu64 ".", recording->outcome.kernel_cycles);
     text_free(&choice);
-    free(has_some);
 }

@@ -42,9 +42,24 @@ struct phrase lane_list(uint32_t mask);
 /* Two or three words for a stall counter, as in "global memory". */
 const char *stall_name(enum counter reason);
 
+/* Start with it zeroed. */
+struct line_list {
+    struct phrase numbers; /* as many as fit */
+    uint32_t count, listed;
+};
+
+void line_list_add(struct line_list *list, const struct recording *recording, const struct recorded_line *line);
+/* "line 3", or "lines 3, 8, 9". */
+struct phrase line_list_words(const struct line_list *list);
+
+typedef bool instruction_test(const struct recorded_instruction *instruction);
+/* For each line, how many of its instructions pass the test. The caller frees it. */
+uint32_t *count_by_line(const struct recording *recording, instruction_test *passes);
+instruction_test instruction_was_executed;
+
 /* "line 12: " and its code. */
 void page_source_line(struct page *page, const struct recording *recording, const struct recorded_line *line,
                       enum ink ink);
 /* Says that the window holds nothing of `what`, and on which lines `is_found` finds some. */
 void page_no_match(struct page *page, const struct recording *recording, const char *what,
-                   bool (*is_found)(const struct recorded_instruction *instruction));
+                   instruction_test *is_found);

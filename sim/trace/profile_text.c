@@ -62,10 +62,6 @@ static void write_figures(struct page *page, const struct totals *totals, struct
                stalls ? stall_name(totals_main_stall(totals)) : "");
 }
 
-static bool was_executed(const struct recorded_instruction *instruction)
-{
-    return instruction->totals.executions;
-}
 
 void profile_write(const struct recording *recording, struct page *page)
 {
@@ -96,7 +92,7 @@ void profile_write(const struct recording *recording, struct page *page)
         page_end_line(page);
     }
     if (!has_rows) {
-        page_no_match(page, recording, "instructions", was_executed);
+        page_no_match(page, recording, "instructions", instruction_was_executed);
         return;
     }
     page_add(page, INK_STRONG, "  all");

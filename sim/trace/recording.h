@@ -170,7 +170,8 @@ struct recorded_warp {
     LIST(struct recorded_path) paths;
     uint64_t steps_left_out;
     bool has_split;
-    bool starts_late; /* it is outside the window, and is an example that begins just before its first split */
+    bool
+        starts_late; /* it is outside the window, and is an example that begins just before its first split */
 };
 
 /* ---- Issues ---- */

@@ -20,7 +20,7 @@ struct lister {
     uint32_t stretch_start;
     struct visits {
         uint32_t stretch_start, count;
-    } *visits; /* by instruction */
+    } * visits; /* by instruction */
 };
 
 /* Compilers interleave the instructions of neighbouring lines, and loops repeat them. In a stretch each line
@@ -38,7 +38,8 @@ static void add_instruction(struct lister *lister, struct step_row row, uint32_t
         }
     }
     struct visits *visits = &lister->visits[index];
-    *visits = (struct visits){lister->stretch_start, visits->stretch_start == lister->stretch_start ? visits->count + 1 : 1};
+    *visits = (struct visits){lister->stretch_start,
+                              visits->stretch_start == lister->stretch_start ? visits->count + 1 : 1};
     row.count++;
     row.trips = MAX(row.trips, visits->count);
     row.has_select |= instruction->is_select;
@@ -51,7 +52,8 @@ static void add_run(struct lister *lister, struct step_row row)
     const struct step_row *last = lister->rows.count ? &LIST_LAST(&lister->rows) : NULL;
     const struct visits *visits = &lister->visits[row.step->instruction];
     bool comes_again = visits->count && visits->stretch_start == lister->stretch_start;
-    if (!last || !is_run(last) || last->step->mask != row.step->mask || (comes_again && recording->request.is_unabridged))
+    if (!last || !is_run(last) || last->step->mask != row.step->mask ||
+        (comes_again && recording->request.is_unabridged))
         lister->stretch_start = lister->rows.count;
     for (uint32_t i = row.step->instruction; i < row.step->instruction + row.step->instruction_count; i++)
         if (interval_admits(recording->request.lines, recording_line_of(recording, i)->number))
@@ -60,12 +62,16 @@ static void add_run(struct lister *lister, struct step_row row)
 
 static struct step_rows list_rows(const struct recording *recording, const struct recorded_warp *warp)
 {
-    struct lister lister = {recording, .visits = alloc_zeroed(recording->instructions.count + 1, sizeof *lister.visits)};
+    struct lister lister = {recording,
+                            .visits = alloc_zeroed(recording->instructions.count + 1, sizeof *lister.visits)};
     uint32_t live = warp->lanes;
     LIST_FOR_EACH (step, &warp->steps) {
         bool has_line = step->instruction != NOT_RECORDED;
-        struct step_row row = {ROW_STEP, step, has_line ? recording->instructions.items[step->instruction].line : NOT_RECORDED, .live = live};
-        bool is_chosen = interval_admits(recording->request.lines, has_line ? recording->lines.items[row.line].number : 0);
+        struct step_row row = {
+            ROW_STEP, step, has_line ? recording->instructions.items[step->instruction].line : NOT_RECORDED,
+            .live = live};
+        bool is_chosen =
+            interval_admits(recording->request.lines, has_line ? recording->lines.items[row.line].number : 0);
         if (step->kind == STEP_RUN)
             add_run(&lister, row);
         else if (is_chosen && step->kind != STEP_BARRIER && !(step->kind == STEP_EXIT && step->mask == live))
