@@ -2,7 +2,7 @@
  * first shape is drawn, then the most wasteful, and the others get a line each. */
 #include "sim/trace/access_trace.h"
 
-enum { LISTED_SHAPES = 6 };
+enum { DRAWN_LINES = 8, LISTED_SHAPES = 6 };
 
 struct shape {
     const struct recorded_access *example;
@@ -176,13 +176,13 @@ static bool write_site(const struct access_trace *trace, const struct recording 
 }
 
 static bool write_sites(const struct access_trace *trace, const struct recording *recording,
-                        const struct sites *sites, struct page *page)
+                        const struct sites *sites, const bool *is_drawn, struct page *page)
 {
     bool has_folded = false;
     for (uint32_t index = 0; index < recording->lines.count; index++) {
         const struct site *earlier = NULL;
         LIST_FOR_EACH (site, sites) {
-            if (site->line != index)
+            if (site->line != index || !is_drawn[index])
                 continue;
             page_gap(page);
             if (!earlier)
@@ -220,9 +220,18 @@ void access_trace_write(const struct access_trace *trace, const struct recording
     }
     page_paragraph(page, 0, INK_PLAIN, "%s", trace->rule);
     page_paragraph(page, 0, INK_FAINT, "%s", trace->key);
-    bool has_folded = write_sites(trace, recording, &sites, page);
+    bool *is_drawn = alloc_zeroed(recording->lines.count, sizeof *is_drawn);
+    LIST_FOR_EACH (site, &sites)
+        is_drawn[site->line] = true;
+    uint32_t other_lines =
+        keep_heaviest_lines(recording, trace->weigh, request->lines.end ? UINT32_MAX : DRAWN_LINES, is_drawn);
+    bool has_folded = write_sites(trace, recording, &sites, is_drawn, page);
+    free(is_drawn);
     page_gap(page);
     trace->write_totals(page, recording);
+    if (other_lines)
+        page_paragraph(page, 0, INK_FAINT, "Not drawn: %s of less weight. Choose with --trace-line N.",
+                       counted(other_lines, "line").text);
     if (!request->blocks.end && recording_block_count(recording) > 1)
         page_paragraph(page, 0, INK_FAINT,
                        "Left out: the other blocks, unless they do worse. Choose with --trace-block N and "

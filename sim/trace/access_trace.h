@@ -2,12 +2,13 @@
 #pragma once
 
 #include "sim/trace/access_view.h"
-#include "sim/trace/page.h"
+#include "sim/trace/line_table.h"
 
 struct access_trace {
     const char *subject;    /* as in "shared-memory requests" */
     const char *rule, *key; /* how this GPU serves them, and how to read the drawings */
     bool is_shared;         /* otherwise global and constant memory */
+    totals_measure *weigh;  /* of many lines, only the heaviest are drawn */
     /* As in "4 sectors". */
     struct phrase (*cost)(const struct recorded_access *access, const struct gpu_config *config);
     void (*draw)(struct page *page, const struct recording *recording, const struct recorded_access *access);

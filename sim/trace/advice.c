@@ -13,8 +13,6 @@ typedef struct verdict rule(struct recording *recording);
 
 /* ---- Finding the place ---- */
 
-typedef uint64_t measure(const struct totals *totals);
-
 static uint64_t wasted_sectors(const struct totals *totals)
 {
     return totals->sectors - MIN(totals->sectors, totals->least_sectors);
@@ -38,7 +36,7 @@ struct culprit {
     const struct recorded_instruction *instruction; /* the one that does most of it there */
 };
 
-static struct culprit culprit_by(const struct recording *recording, measure *amount)
+static struct culprit culprit_by(const struct recording *recording, totals_measure *amount)
 {
     const struct recorded_line *worst = recording->lines.items;
     LIST_FOR_EACH (line, &recording->lines)
@@ -98,7 +96,7 @@ static struct verdict uncoalesced(struct recording *recording)
     struct culprit culprit = culprit_by(recording, wasted_sectors);
     const struct totals *totals = &culprit.instruction->totals;
     const struct recorded_access *access = culprit.instruction->worst;
-    double share = ratio(wasted_sectors(culprit.on_line), recording->totals.sectors);
+    double share = ratio(wasted_sectors(&recording->totals), recording->totals.sectors);
     if (!access || share < 0.25 || totals->sectors < 2 * totals->least_sectors ||
         wasted_sectors(totals) < 3 * totals->global_requests)
         return (struct verdict){0};
@@ -154,8 +152,9 @@ static struct verdict bank_conflicts(struct recording *recording)
     struct culprit culprit = culprit_by(recording, conflicts);
     const struct totals *totals = culprit.on_line;
     const struct recorded_access *access = culprit.instruction->worst;
-    double share = ratio(totals->conflicts, recording->totals.passes);
-    if (!access || share < 0.2 || per_instruction(recording, totals->conflicts) < 0.05)
+    double share = ratio(recording->totals.conflicts, recording->totals.passes);
+    double frequency = per_instruction(recording, recording->totals.conflicts);
+    if (!access || share < 0.2 || frequency < 0.03)
         return (struct verdict){0};
     struct access_pattern pattern = access_pattern(access, recording->config);
     const char *evidence = arena_format(
@@ -168,7 +167,7 @@ static struct verdict bank_conflicts(struct recording *recording)
             ? "Pad each row by one element, as in [32][33], so that a column spreads over all the banks."
             : "Let neighbouring threads use neighbouring words, or make the stride odd by padding the array.";
     return (struct verdict){
-        share * MIN(1, 4 * per_instruction(recording, totals->conflicts)),
+        share * MIN(1, 4 * frequency),
         {"banks", culprit.line, evidence, remedy, trace_option(recording, "banks", culprit.line)}};
 }
 

@@ -153,24 +153,27 @@ static void draw(struct page *page, const struct recording *recording, const str
                        : "These lanes are part of a request that is counted with another array.");
 }
 
+/* Conflicts count far more than traffic. */
+static uint64_t weigh(const struct totals *totals)
+{
+    return totals->passes + WARP_SIZE * totals->conflicts;
+}
+
+static void write_figures(struct page *page, const struct totals *totals)
+{
+    page_add(page, INK_PLAIN, "%11s %12s ", grouped(totals->shared_requests).text,
+             grouped(totals->passes).text);
+    page_add(page, totals->conflicts ? INK_BAD : INK_GOOD, "%11s", grouped(totals->conflicts).text);
+}
+
 static void write_totals(struct page *page, const struct recording *recording)
 {
     const struct totals *all = &recording->totals;
     page_paragraph(page, 0, INK_STRONG, "The whole launch: %s took %s, with %s",
                    counted(all->shared_requests, "request").text, counted(all->passes, "pass").text,
                    all->conflicts ? counted(all->conflicts, "bank conflict").text : "no bank conflicts");
-    if (all->shared_requests)
-        page_paragraph(page, 0, INK_FAINT, " line    requests       passes   conflicts  source");
-    LIST_FOR_EACH (line, &recording->lines) {
-        const struct totals *totals = &line->totals;
-        if (!totals->shared_requests)
-            continue;
-        page_add(page, INK_PLAIN, "%5s %11s %12s ", line_number(recording, line).text,
-                 grouped(totals->shared_requests).text, grouped(totals->passes).text);
-        page_add(page, totals->conflicts ? INK_BAD : INK_GOOD, "%11s  ", grouped(totals->conflicts).text);
-        page_code(page, INK_PLAIN, line->text, PAGE_WIDTH);
-        page_end_line(page);
-    }
+    line_table_write(&(struct line_table){"   requests       passes   conflicts", weigh, write_figures},
+                     recording, page);
     uint64_t atomics = recording->outcome.counters[COUNTER_SHARED_ATOMIC_REQUESTS];
     if (atomics)
         page_paragraph(page, 0, INK_PLAIN, "Atomics are counted apart: %s.",
@@ -185,6 +188,7 @@ void banks_write(const struct recording *recording, struct page *page)
         .key = "Each row is a pass, with the lane that each bank serves:   * several   - a further word   . "
                "none",
         .is_shared = true,
+        .weigh = weigh,
         .cost = cost,
         .draw = draw,
         .write_totals = write_totals,

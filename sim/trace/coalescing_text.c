@@ -121,26 +121,28 @@ static void draw(struct page *page, const struct recording *recording, const str
                    access->used_bytes, moved, percent_of(ratio(access->used_bytes, moved)));
 }
 
+/* Waste counts far more than traffic. */
+static uint64_t weigh(const struct totals *totals)
+{
+    return totals->sectors + WARP_SIZE * (totals->sectors - totals->least_sectors);
+}
+
+static void write_figures(struct page *page, const struct totals *totals)
+{
+    page_add(page, INK_PLAIN, "%11s %12s %6.1f ", grouped(totals->global_requests).text,
+             grouped(totals->sectors).text, ratio(totals->sectors, totals->global_requests));
+    page_add(page, totals->sectors > totals->least_sectors ? INK_BAD : INK_GOOD, "%4u%%",
+             percent_of(ratio(totals->used_bytes, totals->sectors * SECTOR_BYTES)));
+}
+
 static void write_totals(struct page *page, const struct recording *recording)
 {
     const struct totals *all = &recording->totals;
     page_paragraph(page, 0, INK_STRONG, "The whole launch: %s moved %s, of which %u%% was used",
                    counted(all->global_requests, "request").text, counted(all->sectors, "sector").text,
                    percent_of(ratio(all->used_bytes, all->sectors * SECTOR_BYTES)));
-    if (all->global_requests)
-        page_paragraph(page, 0, INK_FAINT, " line    requests      sectors   each  used  source");
-    LIST_FOR_EACH (line, &recording->lines) {
-        const struct totals *totals = &line->totals;
-        if (!totals->global_requests)
-            continue;
-        page_add(page, INK_PLAIN, "%5s %11s %12s %6.1f ", line_number(recording, line).text,
-                 grouped(totals->global_requests).text, grouped(totals->sectors).text,
-                 ratio(totals->sectors, totals->global_requests));
-        page_add(page, totals->sectors > totals->least_sectors ? INK_BAD : INK_GOOD, "%4u%%  ",
-                 percent_of(ratio(totals->used_bytes, totals->sectors * SECTOR_BYTES)));
-        page_code(page, INK_PLAIN, line->text, PAGE_WIDTH);
-        page_end_line(page);
-    }
+    line_table_write(&(struct line_table){"   requests      sectors   each  used", weigh, write_figures},
+                     recording, page);
     if (all->atomic_requests)
         page_paragraph(page, 0, INK_PLAIN, "Atomics are counted apart: %s, %s.",
                        counted(all->atomic_requests, "request").text,
@@ -154,6 +156,7 @@ void coalescing_write(const struct recording *recording, struct page *page)
         .rule = rules[recording->config->coalescing],
         .key =
             "Each row is 128 bytes of memory, with a mark for 4:   # used   + partly used   . moved in vain",
+        .weigh = weigh,
         .cost = cost,
         .draw = draw,
         .write_totals = write_totals,

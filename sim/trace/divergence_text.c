@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "sim/exec/lanes.h"
+#include "sim/trace/line_table.h"
 #include "sim/trace/step_rows.h"
 #include "sim/trace/views.h"
 
@@ -243,7 +244,8 @@ static bool has_split(const struct recorded_instruction *instruction)
 static void write_compiler_notes(const struct recording *recording, struct page *page)
 {
     struct line_list selects = {0}, copies = {0};
-    uint32_t *select_counts = count_by_line(recording, is_executed_select), *split_counts = count_by_line(recording, has_split);
+    uint32_t *select_counts = count_by_line(recording, is_executed_select),
+             *split_counts = count_by_line(recording, has_split);
     for (uint32_t i = 0; !recording->is_ptx && i < recording->lines.count; i++) {
         const struct recorded_line *line = &recording->lines.items[i];
         if (select_counts[i])
@@ -254,15 +256,35 @@ static void write_compiler_notes(const struct recording *recording, struct page 
     if (selects.count || copies.count)
         page_gap(page);
     if (selects.count)
-        page_paragraph(page, 0, INK_MARK,
-                       "The compiler turned a branch into a select on %s: every lane computes both sides and keeps one "
-                       "result, so the warp does not split there. To keep the branch, compile with -O0 (for nvcc, -G).",
-                       line_list_words(&selects).text);
+        page_paragraph(
+            page, 0, INK_MARK,
+            "The compiler turned a branch into a select on %s: every lane computes both sides and keeps one "
+            "result, so the warp does not split there. To keep the branch, compile with -O0 (for nvcc, -G).",
+            line_list_words(&selects).text);
     if (copies.count)
-        page_paragraph(page, 0, INK_MARK, "The compiler made several branches of %s, as when it unrolls a loop. With -O0 (for nvcc, -G) "
-                       "the trace follows the source more closely.", line_list_words(&copies).text);
+        page_paragraph(
+            page, 0, INK_MARK,
+            "The compiler made several branches of %s, as when it unrolls a loop. With -O0 (for nvcc, -G) "
+            "the trace follows the source more closely.",
+            line_list_words(&copies).text);
     free(select_counts);
     free(split_counts);
+}
+
+static uint64_t weigh(const struct totals *totals)
+{
+    return totals->splits + totals->idle_lanes;
+}
+
+static uint64_t as_slots(uint64_t idle_lanes)
+{
+    return (idle_lanes + WARP_SIZE / 2) / WARP_SIZE;
+}
+
+static void write_figures(struct page *page, const struct totals *totals)
+{
+    page_add(page, INK_PLAIN, "%12s %12s %12s", grouped(totals->branches).text, grouped(totals->splits).text,
+             grouped(as_slots(totals->idle_lanes)).text);
 }
 
 static void write_totals(const struct recording *recording, struct page *page)
@@ -272,28 +294,17 @@ static void write_totals(const struct recording *recording, struct page *page)
     page_gap(page);
     page_paragraph(page, 0, INK_STRONG, "The whole launch: %s, of which %s split a warp",
                    counted(all->branches, "branch").text, all->splits ? grouped(all->splits).text : "none");
-    if (all->splits)
-        page_paragraph(page, 0, INK_FAINT, " line     branches       splits   slots lost  source");
-    LIST_FOR_EACH (line, &recording->lines) {
-        if (!line->totals.splits)
-            continue;
-        page_add(page, INK_PLAIN, "%5s %12s %12s %12s  ", line_number(recording, line).text,
-                 grouped(line->totals.branches).text, grouped(line->totals.splits).text,
-                 grouped((line->totals.idle_lanes + WARP_SIZE / 2) / WARP_SIZE).text);
-        page_code(page, INK_PLAIN, line->text, PAGE_WIDTH);
-        page_end_line(page);
-    }
-    uint64_t absent = (idle - MIN(idle, all->idle_lanes) + WARP_SIZE / 2) / WARP_SIZE;
+    line_table_write(&(struct line_table){"    branches       splits   slots lost", weigh, write_figures},
+                     recording, page);
+    uint64_t absent = as_slots(idle - MIN(idle, all->idle_lanes));
     page_paragraph(page, 0, INK_PLAIN, "Idle lanes cost %s of %s, so the SIMT efficiency is %u%%.%s",
-                   grouped((idle + WARP_SIZE / 2) / WARP_SIZE).text,
-                   counted(all->executions, "issue slot").text,
+                   grouped(as_slots(idle)).text, counted(all->executions, "issue slot").text,
                    percent_of(ratio(all->lanes, all->executions * WARP_SIZE)),
                    absent ? phrased(" Lanes that had exited, or that a short warp lacks, account for %s.",
                                     grouped(absent).text)
                                 .text
                           : "");
 }
-
 
 void divergence_write(const struct recording *recording, struct page *page)
 {

@@ -11,6 +11,7 @@ library_sources += files(
   'issue_log.c',
   'json_lines.c',
   'kanata.c',
+  'line_table.c',
   'nesting.c',
   'page.c',
   'pipeline_text.c',

@@ -180,10 +180,12 @@ const char *stall_name(enum counter reason)
     return names[reason] ? names[reason] : counter_infos[reason].key;
 }
 
-void line_list_add(struct line_list *list, const struct recording *recording, const struct recorded_line *line)
+void line_list_add(struct line_list *list, const struct recording *recording,
+                   const struct recorded_line *line)
 {
     enum { LONGEST_NUMBERS = 70 };
-    struct phrase longer = phrased("%s%s%s", list->numbers.text, list->count ? ", " : "", line_number(recording, line).text);
+    struct phrase longer =
+        phrased("%s%s%s", list->numbers.text, list->count ? ", " : "", line_number(recording, line).text);
     if (list->listed == list->count++ && (!list->listed || strlen(longer.text) <= LONGEST_NUMBERS)) {
         list->numbers = longer;
         list->listed++;
@@ -193,7 +195,8 @@ void line_list_add(struct line_list *list, const struct recording *recording, co
 struct phrase line_list_words(const struct line_list *list)
 {
     return phrased("line%s %s%s", list->count > 1 ? "s" : "", list->numbers.text,
-                   list->listed < list->count ? phrased(" and %u more", list->count - list->listed).text : "");
+                   list->listed < list->count ? phrased(" and %u more", list->count - list->listed).text
+                                              : "");
 }
 
 uint32_t *count_by_line(const struct recording *recording, instruction_test *passes)
@@ -230,7 +233,8 @@ static void add_choice(struct text *text, const char *noun, struct interval inte
         text_format(text, "s %" PRIu64 " to %" PRIu64, interval.first, interval.end - 1);
 }
 
-void page_no_match(struct page *page, const struct recording *recording, const char *what, instruction_test *is_found)
+void page_no_match(struct page *page, const struct recording *recording, const char *what,
+                   instruction_test *is_found)
 {
     const struct recording_request *request = &recording->request;
     uint32_t *counts = count_by_line(recording, is_found);
@@ -251,6 +255,7 @@ void page_no_match(struct page *page, const struct recording *recording, const c
     page_paragraph(page, 0, INK_MARK, "No %s match the filter (%s). The launch has them on %s.", what,
                    choice.length ? text_string(&choice) : "block 0", line_list_words(&lines).text);
     if (request->cycles.end && recording->is_timed)
-        page_paragraph(page, 0, INK_MARK, "Its cycles run from 0 to %" PRIu64 ".", recording->outcome.kernel_cycles);
+        page_paragraph(page, 0, INK_MARK, "Its cycles run from 0 to %" PRIu64 ".",
+                       recording->outcome.kernel_cycles);
     text_free(&choice);
 }

@@ -48,7 +48,8 @@ struct line_list {
     uint32_t count, listed;
 };
 
-void line_list_add(struct line_list *list, const struct recording *recording, const struct recorded_line *line);
+void line_list_add(struct line_list *list, const struct recording *recording,
+                   const struct recorded_line *line);
 /* "line 3", or "lines 3, 8, 9". */
 struct phrase line_list_words(const struct line_list *list);
 

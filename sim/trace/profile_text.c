@@ -62,7 +62,6 @@ static void write_figures(struct page *page, const struct totals *totals, struct
                stalls ? stall_name(totals_main_stall(totals)) : "");
 }
 
-
 void profile_write(const struct recording *recording, struct page *page)
 {
     const struct totals *all = &recording->totals;

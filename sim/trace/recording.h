@@ -101,6 +101,8 @@ struct totals {
     uint64_t stalls[STALL_KINDS]; /* by counter, from STALL_IDLE: scheduler cycles before those issues */
 };
 
+typedef uint64_t totals_measure(const struct totals *totals);
+
 void totals_add(struct totals *sum, const struct totals *part);
 /* Without the cycles in which a scheduler had no warp. */
 uint64_t totals_stall_cycles(const struct totals *totals);

@@ -34,7 +34,7 @@ class SteppingTest(ToolTest):
 
     def test_the_lecture_reduction_step_by_step(self):
         # Of 0 2 4 2 3 2 3 0, block 0's threads sum 0 + 3 and 2 + 2, and block 1's 4 + 3 and 2 + 0.
-        replies = self.session(KERNELS / "reduction.cu", script=[
+        replies = self.session(KERNELS / "reduction.cu", "--print out", script=[
             "break 19", "continue", "print sum", "print partial", "step", "print partial", "continue", "print partial",
             "print out", "delete"])
         self.assertEqual(replies[1:-1], [
@@ -120,7 +120,7 @@ class SteppingTest(ToolTest):
         self.assertIn("out-of-bounds", self.stderr)
 
     def test_locks_work_and_deadlocks_are_found(self):
-        replies = self.session(KERNELS / "spin_lock.cu", "--block 4", script=["step 12", "continue"])
+        replies = self.session(KERNELS / "spin_lock.cu", "--block 4 --print counter", script=["step 12", "continue"])
         self.assertEqual(replies[-1], "counter = i32[1] [0] 8")
         self.session(KERNELS / "spin_lock.cu", "--block 4 --gpu gtx480", script=["step 12", "continue"], status=1)
         self.assertIn("deadlock", self.stderr)
@@ -148,7 +148,7 @@ class SteppingTest(ToolTest):
             "print/q n": "the formats are",
             "print " + "(" * 100: "nested too deeply",
         }
-        replies = self.session(KERNELS / "reduction.cu", script=[*mistakes, "print n / 0", "# a comment"])
+        replies = self.session(KERNELS / "reduction.cu", "--print out", script=[*mistakes, "print n / 0", "# a comment"])
         for (command, message), reply in zip(mistakes.items(), replies):
             with self.subTest(command):
                 self.assertTrue(reply.startswith("error: "), reply)

@@ -122,6 +122,14 @@ static void make_operands_generic(const struct inference *in, struct ir_value *u
     }
 }
 
+/* The twin takes over the source variable, for the debugger. */
+static void add_twin(struct inference *in, struct ir_value *value)
+{
+    struct ir_value *twin = in->twins[value->id] = make_twin(in, value, space_of(in, value));
+    if (twin && twin->block && !twin->holds)
+        twin->holds = value->holds;
+}
+
 void opt_infer_spaces(struct ir_function *function)
 {
     struct inference in = {.function = function,
@@ -130,7 +138,7 @@ void opt_infer_spaces(struct ir_function *function)
     pointers_analyse(&in.pointers, function);
     FOR_EACH_VALUE (value, function)
         if (space_of(&in, value) != IR_GENERIC)
-            in.twins[value->id] = make_twin(&in, value, space_of(&in, value));
+            add_twin(&in, value);
     FOR_EACH_VALUE (value, function) {
         if (value->op == IR_PHI && space_of(&in, value) != IR_GENERIC)
             fill_phi(&in, value, space_of(&in, value));
