@@ -90,9 +90,20 @@ static bool starts_line(const struct warp *warp, const struct warp_notes *notes,
            (warp->path.loops_back && path_op(warp, &warp->path) >= notes->line_start);
 }
 
+/* Coming back from a call, the warp goes on in the middle of a line. */
+static bool resumes_line(const struct stepper *stepper, const struct warp *warp, uint32_t line)
+{
+    const struct op *op = path_op(warp, &warp->path);
+    uint32_t index = session_op_index(stepper, op);
+    return index && op[-1].instruction->opcode == OP_CALL &&
+           stepper->listing->instructions.items[index - 1].line == line;
+}
+
 static bool must_stop(struct stepper *stepper, const struct warp *warp, uint32_t line, bool is_new_line)
 {
-    return (is_new_line && hits_breakpoint(stepper, warp, line)) || ends_step(stepper, warp, is_new_line);
+    bool is_entered = is_new_line && !resumes_line(stepper, warp, line);
+    return (is_entered && hits_breakpoint(stepper, warp, line)) ||
+           ends_step(stepper, warp, stepper->motion == STEPPING_OVER_CALLS ? is_entered : is_new_line);
 }
 
 /* Returns false if the warp stops instead. */

@@ -66,6 +66,11 @@ static bool belongs(const struct access_trace *trace, const struct recorded_acce
     return access && (access->space == SPACE_SHARED) == trace->is_shared;
 }
 
+static bool looks_beyond_window(const struct recording_request *request)
+{
+    return !request->blocks.end && !request->warps.end && !request->cycles.end && !request->is_unabridged;
+}
+
 /* Block 0 may be luckier than the rest, or never come to a line. */
 static void add_worst_of_launch(struct sites *sites, const struct access_trace *trace,
                                 const struct recording *recording)
@@ -103,7 +108,7 @@ static struct sites gather_sites(const struct access_trace *trace, const struct 
     LIST_FOR_EACH (access, &accesses)
         add_access(site_of(&sites, recording, *access), *access, !request->is_unabridged);
     LIST_FREE(&accesses);
-    if (!request->blocks.end && !request->warps.end && !request->cycles.end && !request->is_unabridged)
+    if (looks_beyond_window(request))
         add_worst_of_launch(&sites, trace, recording);
     return sites;
 }
@@ -234,8 +239,8 @@ void access_trace_write(const struct access_trace *trace, const struct recording
                        counted(other_lines, "line").text);
     if (!request->blocks.end && recording_block_count(recording) > 1)
         page_paragraph(page, 0, INK_FAINT,
-                       "Left out: the other blocks, unless they do worse. Choose with --trace-block N and "
-                       "--trace-warp N.");
+                       "Left out: the other blocks%s. Choose with --trace-block N and --trace-warp N.",
+                       looks_beyond_window(request) ? ", unless they do worse" : "");
     if (recording->accesses_left_out)
         page_paragraph(page, 0, INK_FAINT,
                        "Left out for lack of room: %s. Narrow the window with --trace-warp or --trace-line.",

@@ -64,8 +64,12 @@ static const struct file_format *format_of(const char *path)
     return NULL;
 }
 
-bool tracing_check(const struct tracing *tracing, bool functional)
+bool tracing_check(const struct tracing *tracing, bool functional, bool has_report)
 {
+    bool has_filter = tracing->blocks.end || tracing->warps.end || tracing->lines.end ||
+                      tracing->cycles.end || tracing->unabridged;
+    if (has_filter && !tracing->traces && !tracing->profile && !tracing->files.count && !has_report)
+        return fail("there is no trace to filter; add --trace divergence, coalescing, banks or pipeline");
     if (functional && tracing->traces & SIMT_RECORD_PIPELINE)
         return fail("the pipeline trace needs timing; leave out --functional");
     for (size_t i = 0; i < tracing->files.count; i++) {

@@ -43,7 +43,7 @@ option_reader option_colour; /* enum colour_choice */
 // clang-format on
 
 /* Call it before the launch. Returns false after a message. */
-bool tracing_check(const struct tracing *tracing, bool functional);
+bool tracing_check(const struct tracing *tracing, bool functional, bool has_report);
 /* What a launch must record for these options. With no parts, that is enough for advice. */
 struct simt_recording_options tracing_recording(const struct tracing *tracing);
 /* Returns false after a message. */

@@ -68,17 +68,18 @@ static bool plan_save(struct save *save, const struct buffers *buffers, const ch
 
 static bool check_paths_differ(const struct outputs *outputs)
 {
-    const char *json = outputs->settings->json, *report = outputs->settings->place.report_path;
-    if (json && report && strcmp(json, report) == 0)
-        return fail("two outputs would both be written to '%s'", json);
-    for (size_t i = 0; i < outputs->settings->saves.count; i++) {
-        const char *path = outputs->saves[i].path;
-        bool is_taken = (json && strcmp(json, path) == 0) || (report && strcmp(report, path) == 0);
-        for (size_t earlier = 0; earlier < i; earlier++)
-            is_taken |= strcmp(outputs->saves[earlier].path, path) == 0;
-        if (is_taken)
-            return fail("two outputs would both be written to '%s'", path);
-    }
+    const struct settings *settings = outputs->settings;
+    struct words paths = {0};
+    words_add(&paths, settings->json);
+    words_add(&paths, settings->place.report_path);
+    for (size_t i = 0; i < settings->saves.count; i++)
+        words_add(&paths, outputs->saves[i].path);
+    for (size_t i = 0; i < settings->tracing.files.count; i++)
+        words_add(&paths, settings->tracing.files.items[i]);
+    for (size_t i = 0; i < paths.count; i++)
+        for (size_t earlier = 0; paths.items[i] && earlier < i; earlier++)
+            if (paths.items[earlier] && strcmp(paths.items[earlier], paths.items[i]) == 0)
+                return fail("two outputs would both be written to '%s'", paths.items[i]);
     return true;
 }
 
@@ -107,7 +108,7 @@ const struct outputs *outputs_plan(const struct buffers *buffers)
         return NULL;
     if (settings->place.report_path && !check_writable(settings->place.report_path))
         return NULL;
-    if (!tracing_check(&settings->tracing, settings->functional))
+    if (!tracing_check(&settings->tracing, settings->functional, settings->place.report_path))
         return NULL;
     return check_paths_differ(outputs) ? outputs : NULL;
 }

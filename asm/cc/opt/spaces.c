@@ -51,7 +51,8 @@ static struct ir_value *make_twin(const struct inference *in, struct ir_value *v
         first = twin_of(in, &b, ir_operand(value, 0), space);
         return ir_binary(&b, IR_ADD, first, ir_convert(&b, ir_operand(value, 1), false, type, false), 0);
     case IR_MOVE:
-        return twin_of(in, &b, ir_operand(value, 0), space);
+        first = twin_of(in, &b, ir_operand(value, 0), space);
+        return value->holds ? ir_emit(&b, IR_MOVE, type, first, NULL, NULL) : first;
     case IR_SELECT:
         first = twin_of(in, &b, ir_operand(value, 1), space);
         return ir_select(&b, ir_operand(value, 0), first, twin_of(in, &b, ir_operand(value, 2), space));

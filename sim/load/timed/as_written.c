@@ -47,8 +47,7 @@ static void add_instruction(const struct target *target, struct timed_form *form
     add_operand(form, operation, &instruction->guard, false);
     operation->guard = operation->reads[0];
     bool drops_result = (op->flags & OP_RESULT_UNUSED) && (op->flags & OP_ACCESSES);
-    for (uint32_t i = drops_result ? instruction->dest_count : 0;
-         i < instruction->operand_count; i++)
+    for (uint32_t i = drops_result ? instruction->dest_count : 0; i < instruction->operand_count; i++)
         add_operand(form, operation, &instruction->operands[i], i < instruction->dest_count);
 }
 
