@@ -71,6 +71,16 @@ static const char **text_attribute(const struct token *word, struct attributes *
                                              : NULL;
 }
 
+static bool changes_meaning(const struct token *word)
+{
+    static const char *const words[] = {"vector_size", "ext_vector_type", "mode",         "cleanup",
+                                        "shared",      "constant",        "address_space"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (is_word(word, words[i]))
+            return true;
+    return false;
+}
+
 static void parse_gnu_attribute(struct front *f, struct attributes *attributes)
 {
     const struct token *word = advance(f);
@@ -90,8 +100,7 @@ static void parse_gnu_attribute(struct front *f, struct attributes *attributes)
         parse_numbers(f, attributes->required_block, COUNT_OF(attributes->required_block));
     } else if (is_word(word, "launch_bounds")) {
         parse_launch_bounds(f, attributes);
-    } else if (is_word(word, "vector_size") || is_word(word, "ext_vector_type") || is_word(word, "mode") ||
-               is_word(word, "cleanup")) {
+    } else if (changes_meaning(word)) {
         fail_unsupported(f, word->loc, arena_format(f->arena, "the attribute '%s'", word->name->text));
     } else if (peek(f) == TOKEN_LEFT_PAREN) {
         skip_group(f, TOKEN_LEFT_PAREN);

@@ -38,7 +38,7 @@ static struct template_argument value_argument(struct front *f)
 static bool starts_function_type(struct front *f)
 {
     const struct token *start = f->context.at, *open = after_item(start);
-    if (open->kind != TOKEN_LEFT_PAREN || !starts_type(f))
+    if (open->kind != TOKEN_LEFT_PAREN || !open->span || !starts_type(f))
         return false;
     f->context.at = open + 1;
     bool has_parameters =

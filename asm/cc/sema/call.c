@@ -72,6 +72,9 @@ static struct expr *finish_call(struct front *f, struct expr *call, const struct
         fail_at(f, call->loc, "the function takes %u argument%s, but is given %u", fixed,
                 fixed == 1 ? "" : "s", arguments->count);
     for (uint32_t i = 0; i < fixed; i++) {
+        if (i >= arguments->count && !function->parameters.items[i]->default_argument)
+            fail_at(f, call->loc, "parameter %u of '%s' has no default argument", i + 1,
+                    function_name(f, function));
         struct expr *argument = i < arguments->count
                                     ? arguments->items[i]
                                     : replay_default_argument(f, function->parameters.items[i]);
@@ -222,7 +225,7 @@ static bool applies_to(const struct function *function, const expr_list *operand
     for (uint32_t i = 0; i < operands->count; i++) {
         const struct type *type = operands->items[i]->type;
         if (type->kind == TYPE_RECORD ||
-            (type->kind == TYPE_ENUM &&
+            (type->kind == TYPE_ENUM && i < function->parameters.count &&
              type_same_unqualified(type_referred(function->type->parameters.items[i]), type)))
             return true;
     }

@@ -21,6 +21,7 @@ struct evaluator {
     struct frame *frame;
     uint64_t steps;
     unsigned call_depth;
+    const struct name *outermost_callee;
     bool runs_any_function;
 
     struct expr *root;
@@ -173,6 +174,8 @@ static struct value call(struct evaluator *e, const struct expr *expr, struct va
     if (!function_define(e->f, function) ||
         next - values < function->parameters.count + (function->self != NULL))
         refuse(e, expr->loc, quoted_name(e, function->name), "has no usable definition here");
+    if (!e->call_depth)
+        e->outermost_callee = function->name;
     if (e->call_depth++ == CALL_DEPTH_LIMIT)
         refuse(e, expr->loc, "its calls", "are nested more than 512 deep");
 
@@ -397,7 +400,7 @@ static enum flow run(struct evaluator *e, const struct stmt *stmt)
             e->frame->result = compute(e, stmt->value);
         return FLOW_RETURN;
     default:
-        refuse(e, stmt->loc, "it", "runs a goto or an asm statement");
+        refuse(e, stmt->loc, quoted_name(e, e->outermost_callee), "can be worked out only at run time");
     }
 }
 

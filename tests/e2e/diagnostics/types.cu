@@ -22,3 +22,6 @@ __global__ void kernel(const float *in, float *out, int n)
     break;
     goto nowhere;
 }
+
+__device__ int gap(int a = 1, int b);
+__global__ void calls_gap() { gap(1); }
