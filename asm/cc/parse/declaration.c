@@ -121,7 +121,10 @@ static struct variable *new_variable(struct front *f, const struct declarator *d
         type->annotation && strcmp(type->annotation, "sampler") == 0 && !f->context.function;
     if (storage.is_constexpr || is_fixed_sampler)
         type = type_qualify(f, type, QUALIFIER_CONST);
-    if (declarator->specifiers->is_kernel || type->kind == TYPE_VOID)
+    if (type->kind == TYPE_VOID && !declarator->specifiers->is_kernel)
+        fail_at(f, declarator->name.loc, "the variable '%s' cannot have type void",
+                declarator->name.name->text);
+    if (declarator->specifiers->is_kernel)
         fail_at(f, declarator->name.loc, "'%s' is declared like a function, but has no parameter list",
                 declarator->name.name->text);
     struct variable *variable = variable_new(f, declarator->name.name, type, declarator->name.loc);
