@@ -36,7 +36,7 @@ subdir('asm/cc')
 subdir('sim')
 
 simt_library = static_library(
-  'simt', library_sources,
+  'simt_unsealed', library_sources,
   link_whole: library_parts,
   include_directories: root_include,
   dependencies: system_libraries,
@@ -48,5 +48,34 @@ simt = declare_dependency(
   dependencies: system_libraries,
 )
 
+# The libraries for users export their API and nothing else.
+seal_library = [
+  python, files('tools/scripts/seal_library.py'),
+  '--tools', find_program('ld'), find_program('objcopy'), find_program('ar'),
+  '--output', '@OUTPUT@', '--inputs', '@INPUT@', '--export',
+]
+simt_static = custom_target(
+  output: 'libsimt.a',
+  input: simt_library,
+  command: [seal_library, 'simt_*'],
+  install: true,
+  install_dir: get_option('libdir'),
+)
+simt_shared = shared_library(
+  'simt',
+  dependencies: simt,
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'sim/api/exports.map',
+  soversion: 0,
+  install: true,
+)
+install_headers('sim/api/simt.h')
+import('pkgconfig').generate(
+  name: 'simt',
+  description: 'A SIMT GPU simulator',
+  libraries: ['-L${libdir}', '-lsimt'],
+  libraries_private: ['-lm', '-pthread'],
+)
+
 subdir('tools')
+subdir('sim/host')
 subdir('tests')

@@ -172,6 +172,12 @@ struct simt_span simt_find_buffer(const struct simt_device *device, uint64_t add
     return allocation ? (struct simt_span){allocation->address, allocation->bytes} : (struct simt_span){0};
 }
 
+const char *simt_buffer_name(const struct simt_device *device, uint64_t address)
+{
+    const struct allocation *allocation = memory_find(&device->engine->memory, address);
+    return allocation ? allocation->name : NULL;
+}
+
 void *simt_map(struct simt_device *device, struct simt_span span, enum simt_access access,
                struct simt_log *log)
 {

@@ -158,6 +158,8 @@ static const struct simt_result *launch(struct simt_image *image, const struct s
     };
     memcpy(request.grid, options->grid, sizeof request.grid);
     memcpy(request.block, options->block, sizeof request.block);
+    memcpy(request.global_offset, options->global_offset, sizeof request.global_offset);
+    request.work_dimensions = options->work_dimensions;
     struct arena arena = {0};
     pack_arguments(&request, kernel, loaded->program, options->arguments, &arena);
 

@@ -9,6 +9,7 @@ library_sources += files(
   'schedules.c',
   'snapshot.c',
   'texture.c',
+  'timeline.c',
   'traces.c',
   'watchers.c',
 )

@@ -3,6 +3,7 @@
 
 #include "asm/cc/compiler.h"
 #include "asm/ptx/assembler.h"
+#include "isa/demangle.h"
 #include "sim/api/objects.h"
 
 static struct module *compile(struct simt_module *module, const struct simt_source *source, struct diag *diag)
@@ -19,7 +20,9 @@ static struct module *compile(struct simt_module *module, const struct simt_sour
     };
     struct text ptx = {0};
     struct module *code = NULL;
-    if (cc_compile(&module->source, &options, &ptx, diag)) {
+    if (source->compiled)
+        text_add(&ptx, source->compiled);
+    if (source->compiled || cc_compile(&module->source, &options, &ptx, diag)) {
         const char *name = arena_format(&module->arena, "%s.ptx", module->source.name);
         code = ptx_assemble(&(struct source_file){name, text_string(&ptx), ptx.length}, diag);
     }
@@ -142,6 +145,22 @@ static enum match match_kernel(struct arena *arena, const struct simt_kernel *ke
             (!part[length] || part + length == arguments))
             return MATCH_SHORTENED;
     return MATCH_NONE;
+}
+
+bool simt_kernel_is_named(const struct simt_kernel *kernel, const char *name)
+{
+    struct arena arena = {0};
+    enum match match = match_kernel(&arena, kernel, canonical_name(&arena, name));
+    arena_free(&arena);
+    return match != MATCH_NONE;
+}
+
+char *simt_demangle(const char *symbol)
+{
+    struct arena arena = {0};
+    char *name = alloc_string(demangle_name(&arena, symbol));
+    arena_free(&arena);
+    return name;
 }
 
 static void add_choice(struct text *text, const struct simt_kernel *kernel, bool with_entry)

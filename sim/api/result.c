@@ -76,6 +76,7 @@ struct result_entry *result_record(struct simt_image *image, const struct simt_k
         .seconds = record_seconds(record, record->cycles),
         .output = arena_string(arena, text_string(&outcome->output), outcome->output.length),
         .output_length = outcome->output.length,
+        .has_ended = outcome->has_ended,
     };
     keep_findings(entry, image->module, &outcome->findings, arena);
     LIST_PUSH(&device->records, record);

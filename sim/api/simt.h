@@ -63,6 +63,7 @@ struct simt_source {
     size_t include_folder_count;
     const char *const *kernels; /* that will be launched; templates, as in `sum<float>`, are instantiated */
     size_t kernel_count;
+    const char *compiled; /* the PTX that `text` gave earlier, to use instead of compiling it again */
 };
 
 /* Compiles and assembles. Keeps nothing of `source`. Returns NULL if it has errors. */
@@ -111,6 +112,10 @@ const struct simt_kernel *simt_module_kernel(const struct simt_module *module, s
  * where that leaves one kernel. A NULL name finds the only kernel. On failure, the log lists them all. */
 const struct simt_kernel *simt_module_find_kernel(const struct simt_module *module, const char *name,
                                                   struct simt_log *log);
+/* Whether the name fits the kernel, by the same rules. */
+bool simt_kernel_is_named(const struct simt_kernel *kernel, const char *name);
+/* `sum<float>` for `_Z3sumIfEvPT_`. A symbol that is not mangled, or not understood, stays as it is. */
+char *simt_demangle(const char *symbol);
 /* As in `scale(float *x, int n)`. */
 char *simt_kernel_signature(const struct simt_kernel *kernel);
 
@@ -194,6 +199,8 @@ uint64_t simt_allocate(struct simt_device *device, const struct simt_buffer_opti
 bool simt_release(struct simt_device *device, uint64_t address, struct simt_log *log);
 /* The whole buffer or variable around an address. Its address is 0 if there is none. */
 struct simt_span simt_find_buffer(const struct simt_device *device, uint64_t address);
+/* NULL if there is none. */
+const char *simt_buffer_name(const struct simt_device *device, uint64_t address);
 uint64_t simt_free_bytes(const struct simt_device *device);
 
 enum simt_access { SIMT_READ, SIMT_WRITE };
@@ -330,6 +337,7 @@ struct simt_launch_options {
     const struct simt_recording_options *recording; /* NULL: nothing is recorded, and there is no advice */
     const struct simt_stepping_options *stepping;   /* if not NULL, the launch is functional and as written */
     bool footprint;                                 /* list in the result what the kernel read and wrote */
+    uint32_t global_offset[3], work_dimensions;     /* for OpenCL: %envreg3 to %envreg6 */
 };
 
 struct simt_finding {
@@ -350,6 +358,7 @@ struct simt_result {
      * writes, and textures and surfaces are left out. */
     const struct simt_span *reads, *writes;
     size_t read_count, write_count;
+    bool has_ended; /* every block ran to its end, whatever the checkers found */
 };
 
 /* Runs a kernel of the image's module to its end. Returns NULL if it cannot start; one that faults has a
@@ -409,6 +418,44 @@ bool simt_report_wants_recording(const struct simt_report *report, const struct 
 char *simt_report_html(const struct simt_report *report);
 /* As text: the launches side by side, in all that differs between them. */
 char *simt_report_comparison(const struct simt_report *report);
+
+/* ---- The timeline of a whole program (docs/host-programs.md) ---- */
+
+enum simt_activity_kind {
+    SIMT_ACTIVITY_KERNEL,
+    SIMT_ACTIVITY_TO_DEVICE,
+    SIMT_ACTIVITY_TO_HOST,
+    SIMT_ACTIVITY_ON_DEVICE,
+    SIMT_ACTIVITY_FILL,
+};
+
+/* A launch or a transfer. This structure never grows. */
+struct simt_activity {
+    enum simt_activity_kind kind;
+    uint32_t device;
+    const char *queue; /* as in "stream 2" */
+    uint64_t start_ns, end_ns;
+    const struct simt_result *result; /* of a launch, else NULL */
+    uint64_t bytes;                   /* of a transfer */
+    bool is_pinned;                   /* its host memory is */
+};
+
+struct simt_timeline {
+    size_t size;
+    const struct simt_device *device; /* one of the devices, which are all alike */
+    const struct simt_activity *activities;
+    size_t activity_count;
+    const struct simt_finding *findings; /* that belong to no single launch */
+    size_t finding_count;
+};
+
+/* The kernel's name, or a phrase such as "copy to host". */
+const char *simt_activity_name(const struct simt_activity *activity);
+/* Calls and time for each kernel and each kind of transfer. */
+char *simt_timeline_table(const struct simt_timeline *timeline);
+/* As simt_device_json, with a member "timeline". */
+char *simt_timeline_json(const struct simt_timeline *timeline);
+char *simt_timeline_chrome_trace(const struct simt_timeline *timeline);
 
 #ifdef __cplusplus
 }

@@ -177,6 +177,8 @@ bool engine_launch(struct device *device, struct kernel *kernel, const struct la
         .memory = &device->memory,
         .grid = {request->grid[0], request->grid[1], request->grid[2]},
         .block = {request->block[0], request->block[1], request->block[2]},
+        .global_offset = {request->global_offset[0], request->global_offset[1], request->global_offset[2]},
+        .work_dimensions = request->work_dimensions,
         .is_timed = !request->functional,
         .schedule_seed = request->schedule_seed,
         .accepted = request->accepted,

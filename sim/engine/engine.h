@@ -38,6 +38,7 @@ void kernel_free(struct kernel *kernel);
 
 struct launch_request {
     uint32_t grid[3], block[3];
+    uint32_t global_offset[3], work_dimensions; /* for OpenCL */
     uint32_t dynamic_shared_bytes;
     const void *parameters; /* program.parameter_bytes of them */
     /* By parameter, or NULL: where not 0, the parameter points at a shared array of this many bytes (an

@@ -85,6 +85,12 @@ static uint64_t special_value(const struct launch *launch, enum special_register
         return launch->workspace >> 32;
     case SPECIAL_ENVREG0 + 2:
         return (uint32_t)launch->workspace;
+    case SPECIAL_ENVREG0 + 3:
+    case SPECIAL_ENVREG0 + 4:
+    case SPECIAL_ENVREG0 + 5:
+        return launch->global_offset[special - (SPECIAL_ENVREG0 + 3)];
+    case SPECIAL_ENVREG0 + 6:
+        return launch->work_dimensions;
     default: /* the other driver registers, and the performance monitors */
         return 0;
     }

@@ -10,6 +10,7 @@ struct launch {
     const struct gpu_config *config;
     struct device_memory *memory;
     uint32_t grid[3], block[3];
+    uint32_t global_offset[3], work_dimensions; /* for OpenCL */
     uint64_t block_count;
     uint32_t warps_per_block;
     struct occupancy occupancy;

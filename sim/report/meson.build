@@ -9,6 +9,7 @@ library_sources += files(
   'report.c',
   'statistics.c',
   'summary.c',
+  'timeline.c',
 )
 
 # The page comes first. The scripts run in this order, which is also that of the views' tabs.

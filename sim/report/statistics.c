@@ -30,26 +30,28 @@ static void write_launch(struct json *json, const struct launch_record *record)
     json_close(json, '}');
 }
 
+/* `launch` is NULL if the remark belongs to none. */
+static void write_remark(struct json *json, const struct remark *remark, const size_t *launch)
+{
+    json_open(json, NULL, '{');
+    if (remark->kind)
+        json_string(json, "kind", remark->kind);
+    if (launch)
+        json_count(json, "launch", *launch);
+    json_string(json, "file", remark->file);
+    json_count(json, "line", remark->line);
+    json_count(json, "ptx_line", remark->ptx_line);
+    json_string(json, "message", remark->message);
+    json_close(json, '}');
+}
+
 static void write_remarks(struct json *json, const struct launch_record *const *records, size_t count,
                           bool findings)
 {
-    json_open(json, findings ? "findings" : "notes", '[');
-    for (size_t launch = 0; launch < count; launch++) {
-        LIST_FOR_EACH (remark, &records[launch]->remarks) {
-            if (findings != (remark->kind != NULL))
-                continue;
-            json_open(json, NULL, '{');
-            if (remark->kind)
-                json_string(json, "kind", remark->kind);
-            json_count(json, "launch", launch);
-            json_string(json, "file", remark->file);
-            json_count(json, "line", remark->line);
-            json_count(json, "ptx_line", remark->ptx_line);
-            json_string(json, "message", remark->message);
-            json_close(json, '}');
-        }
-    }
-    json_close(json, ']');
+    for (size_t launch = 0; launch < count; launch++)
+        LIST_FOR_EACH (remark, &records[launch]->remarks)
+            if (findings == (remark->kind != NULL))
+                write_remark(json, remark, &launch);
 }
 
 static void write_settings(struct json *json, const struct gpu_config *config)
@@ -65,8 +67,9 @@ static void write_settings(struct json *json, const struct gpu_config *config)
     json_close(json, '}');
 }
 
-void statistics_write(const struct gpu_config *config, const struct launch_record *const *records,
-                      size_t count, struct text *text)
+/* `timeline` may be NULL. */
+static void write_all(const struct gpu_config *config, const struct launch_record *const *records,
+                      size_t count, const struct program_timeline *timeline, struct text *text)
 {
     struct json json = {.text = text};
     json_open(&json, NULL, '{');
@@ -77,9 +80,33 @@ void statistics_write(const struct gpu_config *config, const struct launch_recor
     for (size_t i = 0; i < count; i++)
         write_launch(&json, records[i]);
     json_close(&json, ']');
+    json_open(&json, "findings", '[');
     write_remarks(&json, records, count, true);
+    for (size_t i = 0; timeline && i < timeline->findings.count; i++)
+        write_remark(&json, &timeline->findings.items[i], NULL);
+    json_close(&json, ']');
+    json_open(&json, "notes", '[');
     write_remarks(&json, records, count, false);
+    json_close(&json, ']');
+    if (timeline)
+        timeline_write_json(timeline, &json);
     write_settings(&json, config);
     json_close(&json, '}');
     text_add(text, "\n");
+}
+
+void statistics_write(const struct gpu_config *config, const struct launch_record *const *records,
+                      size_t count, struct text *text)
+{
+    write_all(config, records, count, NULL, text);
+}
+
+void statistics_write_program(const struct program_timeline *timeline, struct text *text)
+{
+    LIST(const struct launch_record *) records = {0};
+    LIST_FOR_EACH (activity, &timeline->activities)
+        if (activity->launch)
+            LIST_PUSH(&records, activity->launch);
+    write_all(timeline->config, records.items, records.count, timeline, text);
+    LIST_FREE(&records);
 }

@@ -24,8 +24,9 @@ MAY_INCLUDE = {
     "sim/report": ["sim/trace"],
     "sim/step": ["sim/trace"],
     "sim/api": ["asm/ptx", "asm/cc", "sim/engine", "sim/step", *OBSERVERS],
-    "sim/cuda": [PUBLIC_HEADER],
-    "sim/opencl": [PUBLIC_HEADER],
+    "sim/host": [PUBLIC_HEADER, "tools/common"],
+    "sim/cuda": ["sim/host"],
+    "sim/opencl": ["sim/host"],
     "tools": [PUBLIC_HEADER],
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](.+?)[">]', re.M)

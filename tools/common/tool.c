@@ -1,5 +1,6 @@
 #include "tools/common/tool.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -18,10 +19,15 @@ static struct {
     struct lasting_block *blocks;
 } tool;
 
-void tool_start(const char *name)
+void tool_start_within_program(const char *name)
 {
     tool.name = name;
     tool.log = simt_log_create();
+}
+
+void tool_start(const char *name)
+{
+    tool_start_within_program(name);
     /* A closed pipe ends us quietly, and a file that grows too large is an ordinary write error. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
@@ -148,6 +154,26 @@ struct words words_split(const char *text, char separator)
             *piece++ = '\0';
     }
     return words;
+}
+
+const char *words_add_line(struct words *words, const char *line)
+{
+    char *word = lasting_alloc(strcspn(line, "\n") + 1, 1), *end = word, quote = 0;
+    for (;; line++) {
+        bool is_last = !*line || *line == '\n';
+        if (is_last || (!quote && isblank((unsigned char)*line))) {
+            if (end > word) {
+                words_add(words, word);
+                word = ++end;
+            }
+            if (is_last)
+                return *line ? line + 1 : line;
+        } else if (quote ? *line == quote : *line == '"' || *line == '\'') {
+            quote = (char)(quote ? 0 : *line);
+        } else {
+            *end++ = *line;
+        }
+    }
 }
 
 const char *words_join(struct words words, const char *separator)

@@ -9,6 +9,8 @@
 enum exit_status { STATUS_SUCCESS, STATUS_FINDING, STATUS_BAD_INPUT };
 
 void tool_start(const char *name);
+/* The same inside somebody else's program, whose signals it leaves alone. */
+void tool_start_within_program(const char *name);
 /* Returns the status to exit with, which is STATUS_BAD_INPUT if standard output could not be written. */
 int tool_finish(enum exit_status status);
 const char *tool_name(void);
@@ -39,6 +41,8 @@ struct words {
 void words_add(struct words *words, const char *word);
 /* Keeps empty pieces, so there is always at least one. */
 struct words words_split(const char *text, char separator);
+/* Splits a line at blanks, except within quotes. Returns the next line. */
+const char *words_add_line(struct words *words, const char *line);
 const char *words_join(struct words words, const char *separator);
 
 /* What follows `prefix`, or NULL if `text` starts otherwise. */

@@ -15,38 +15,17 @@ static const char *next_comment(const char **cursor)
     return comment + strspn(comment, BLANKS);
 }
 
-/* Splits at blanks, except within quotes. */
-static void add_words(struct words *words, const char *line)
-{
-    char *word = lasting_alloc(strcspn(line, "\n") + 1, 1), *end = word, quote = 0;
-    for (;; line++) {
-        bool is_last = !*line || *line == '\n';
-        if (is_last || (!quote && isblank((unsigned char)*line))) {
-            if (end > word) {
-                words_add(words, word);
-                word = ++end;
-            }
-            if (is_last)
-                return;
-        } else if (quote ? *line == quote : *line == '"' || *line == '\'') {
-            quote = (char)(quote ? 0 : *line);
-        } else {
-            *end++ = *line;
-        }
-    }
-}
-
 /* A launch goes on in the following comments that start with an option. No words if there is none left. */
 static struct words next_launch(const char **cursor)
 {
     struct words words = {0};
     for (const char *comment; !words.count && (comment = next_comment(cursor));)
         if (after_prefix(comment, "simt-run -"))
-            add_words(&words, strchr(comment, ' '));
+            words_add_line(&words, strchr(comment, ' '));
     for (const char *ahead = *cursor, *comment; (comment = next_comment(&ahead)); *cursor = ahead) {
         if (!after_prefix(comment, "--") || !isalpha((unsigned char)comment[2]))
             break;
-        add_words(&words, comment);
+        words_add_line(&words, comment);
     }
     return words;
 }

@@ -1,0 +1,81 @@
+/* SIMT_OPTIONS: the options of simt-run that apply to a whole program, and a few more. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "sim/host/state.h"
+#include "tools/common/files.h"
+
+#define FIELD(member) .offset = offsetof(struct host_options, member)
+
+// clang-format off
+static const struct option option_table[] = {
+    {.help = "The GPU"},
+    {"--gpu", "NAME", "g80, gtx480, rtx2080, a100, h100 (default), toy, or a file", option_string, FIELD(gpu)},
+    {"--set", "KEY=VALUE", "Change one of its settings", option_words, FIELD(gpu_settings)},
+    {"--devices", "N", "So many of them, for OpenCL",
+     option_number, FIELD(devices), .least = 1, .most = MOST_DEVICES},
+
+    {.help = "What is timed and traced; other launches run functionally"},
+    {"--kernel", "NAME", "Only this kernel; may be repeated", option_words, FIELD(kernels)},
+    {"--launch", "N[-M]", "Only these launches, counted from 0", option_range, FIELD(launches)},
+    {"--timed-repeats", "N", "Only the first N launches of each kernel and shape",
+     option_number, FIELD(timed_repeats), .least = 1, .most = INT64_MAX},
+    {"--functional", NULL, "Time no launch", option_flag, FIELD(functional)},
+    {"--as-written", NULL, "Time the PTX as it stands, not as ptxas would compile it",
+     option_flag, FIELD(as_written)},
+    {"--real-clocks", NULL, "Leave the program's host clocks alone", option_flag, FIELD(real_clocks)},
+
+    {.help = "The results"},
+    {"--json", "PATH", "Write the statistics and the timeline", option_string, FIELD(json)},
+    {"--summary", NULL, "Print a summary of each traced launch", option_flag, FIELD(summary)},
+    {"--quiet", NULL, "No table at exit", option_flag, FIELD(quiet)},
+    CHECKING_OPTIONS(struct host_options),
+    TRACING_OPTIONS(struct host_options),
+
+    {.help = "The simulator"},
+    {"--max-instructions", "N", "Stop a launch after about N warp instructions",
+     option_number, FIELD(max_instructions), .least = 1, .most = INT64_MAX},
+    {"--threads", "N", "Host threads; no result depends on it",
+     option_number, FIELD(threads), .least = 1, .most = 1024},
+    {"--help", NULL, "Print this text instead of running the program", option_flag, FIELD(help)},
+    {0},
+};
+// clang-format on
+
+/* The program may change its folder before the file is written. */
+static bool settle_path(const char **path)
+{
+    if (!*path)
+        return true;
+    if (strcmp(*path, "-") == 0)
+        return fail("standard output belongs to the program; name a file instead of '-'");
+    char *folder = **path == '/' ? NULL : getcwd(NULL, 0);
+    if (folder)
+        *path = lasting_format("%s/%s", folder, *path);
+    free(folder);
+    return check_writable(*path);
+}
+
+bool host_options_read(struct host_options *options, const char *text)
+{
+    struct words words = {0}, operands = {0};
+    *options = (struct host_options){.devices = 1};
+    while (text && *text)
+        text = words_add_line(&words, text);
+    if (!options_read(option_table, words, NULL, options, &operands))
+        return false;
+    if (operands.count)
+        return fail("'%s' is not an option", operands.items[0]);
+    if (options->help) {
+        puts("The environment variable SIMT_OPTIONS may hold these options.");
+        options_print_help(option_table);
+        exit(STATUS_SUCCESS);
+    }
+    if (!tracing_check(&options->tracing, options->functional))
+        return false;
+    for (size_t i = 0; i < options->tracing.files.count; i++)
+        if (!settle_path(&options->tracing.files.items[i]))
+            return false;
+    return settle_path(&options->json);
+}

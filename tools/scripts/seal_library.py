@@ -1,0 +1,27 @@
+"""Join static libraries into one that exports only the named symbols, so that no other can clash with a user's."""
+
+import argparse
+import subprocess
+import tempfile
+from pathlib import Path
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tools", nargs=3, metavar=("LD", "OBJCOPY", "AR"), required=True)
+    parser.add_argument("--output", type=Path, required=True)
+    parser.add_argument("--inputs", nargs="+", required=True)
+    parser.add_argument("--export", nargs="+", required=True, help="names, which may hold *")
+    options = parser.parse_args()
+    ld, objcopy, ar = options.tools
+    with tempfile.TemporaryDirectory() as scratch:
+        joined = str(Path(scratch) / options.output.with_suffix(".o").name)
+        subprocess.run([ld, "-r", "-o", joined, "--whole-archive", *options.inputs], check=True)
+        kept = [f"--keep-global-symbol={name}" for name in options.export]
+        subprocess.run([objcopy, "--wildcard", *kept, joined], check=True)
+        options.output.unlink(missing_ok=True)
+        subprocess.run([ar, "rcs", str(options.output), joined], check=True)
+
+
+if __name__ == "__main__":
+    main()
