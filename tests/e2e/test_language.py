@@ -109,7 +109,8 @@ class LimitsTest(ToolTest):
         self.assert_refused('#include "large.cu"\n', "does a header include itself?")
         self.assert_refused("template <int N> __device__ void f() { f<N + 1>(); }\n"
                             "__global__ void kernel() { f<0>(); }", "more than 512 deep")
-        self.assert_refused("constexpr int f(int n) { return f(n + 1); }\n__device__ int x[f(0)];", "more than 512 deep")
+        self.assert_refused("constexpr int f(int n) { return f(n + 1); }\n__device__ int x[f(0)];",
+                            "more than 512 deep")
         self.assert_refused("constexpr int f() { for (;;) {} }\n__device__ int x[f()];", "too many steps")
 
     def test_macros_that_explode(self) -> None:
