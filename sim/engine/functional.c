@@ -85,13 +85,16 @@ static bool run_slice(struct warp *warp, uint32_t instructions, const struct ste
 
 /* Returns false if the SM has to stop for this epoch. The next one starts with another warp, so all get a
  * turn. */
-static bool run_block(struct sm *sm, struct block *block, uint8_t *next_warp, uint64_t last_cycle,
-                      const struct steering *steering)
+static bool run_block(const struct simulation *simulation, struct sm *sm, struct block *block,
+                      uint8_t *next_warp, uint64_t last_cycle)
 {
+    const struct steering *steering = simulation->request->steering;
     uint32_t count = sm->launch->warps_per_block;
     for (uint32_t idle = 0; idle < count && block->live_warps;) {
         idle = run_slice(&block->warps[*next_warp], SLICE_INSTRUCTIONS, steering) ? 0 : idle + 1;
         *next_warp = *next_warp + 1U < count ? *next_warp + 1 : 0;
+        if (sm->watched)
+            observers_digest_early(simulation, sm);
         if (sm->cycle >= last_cycle || sm->log.entries.count >= FULL_LOG_ENTRIES || sm->fault.message)
             return false;
     }
@@ -137,8 +140,8 @@ void functional_advance_sm(struct functional *functional, uint32_t index)
         pace->next_block = (pace->next_block + 1) % count;
         if (!block->is_resident)
             continue;
-        goes_on = run_block(sm, block, &pace->next_warp[block->index_in_sm], last_cycle,
-                            functional->simulation->request->steering);
+        goes_on =
+            run_block(functional->simulation, sm, block, &pace->next_warp[block->index_in_sm], last_cycle);
         if (!block->live_warps)
             sm_retire_block(sm, block);
     }

@@ -5,6 +5,8 @@
 /* SMs are advanced and observed a few at a time, so that only so many hold a buffer. */
 enum { BUFFERS_PER_THREAD = 4 };
 
+enum { CACHED_WORDS = 2048 };
+
 #define FOR_EACH_OBSERVER(observer, simulation, hook)                                                     \
     for (const struct observer *observer = (simulation)->request->observers;                              \
          observer && observer < (simulation)->request->observers + (simulation)->request->observer_count; \
@@ -41,6 +43,16 @@ void observers_digest_sm(const struct simulation *simulation, const struct sm *s
     FOR_EACH_OBSERVER (observer, simulation, digest_sm)
         if (watches_sm(observer, sm))
             observer->digest_sm(observer->self, sm, sm->events);
+}
+
+void observers_digest_early(const struct simulation *simulation, const struct sm *sm)
+{
+    if (sm->events->words.count < CACHED_WORDS)
+        return;
+    FOR_EACH_OBSERVER (observer, simulation, observe_sm)
+        return;
+    observers_digest_sm(simulation, sm);
+    sm->events->words.count = 0;
 }
 
 void observers_observe_sm(const struct simulation *simulation, const struct sm *sm)

@@ -58,6 +58,8 @@ bool is_deadlocked(struct simulation *simulation, bool has_served);
 /* observers.c: calls the hooks of sim/exec/events.h. */
 void observers_begin_launch(struct simulation *simulation);
 void observers_digest_sm(const struct simulation *simulation, const struct sm *sm);
+/* Within a long epoch: if nobody needs the events again, digests them while they are in the host's cache. */
+void observers_digest_early(const struct simulation *simulation, const struct sm *sm);
 void observers_observe_sm(const struct simulation *simulation, const struct sm *sm);
 void observers_end_epoch(const struct simulation *simulation);
 void observers_end_launch(struct simulation *simulation);

@@ -126,6 +126,7 @@ struct observer {
     uint64_t copied_block; /* the one for EVENT_SHARED_COPY, which only one observer can watch */
     void (*begin_launch)(void *self, const struct launch *launch, uint32_t sm_count);
     /* An SM's events of one epoch, on the host thread that advanced it: touch only what belongs to this SM.
+     * If no observer has `observe_sm`, they can come in several parts.
      */
     void (*digest_sm)(void *self, const struct sm *sm, const struct event_buffer *events);
     /* Then the same events, for one SM after another. */

@@ -84,8 +84,8 @@ class SteppingTest(ToolTest):
     def test_calls_pointers_and_every_memory_space(self):
         launch = (self.write("calls.cu", CALLS), "--grid 1 --block 3 --arg out=f32:3:list=0.5,1.5,2.5")
         replies = self.session(*launch, script=[
-            "break 14", "c", "p mine", "p mine[0]", "p own", "p own[1]", "p table", "p table[3 - threadIdx.x] * 2", "next",
-            "p product", "next", "p out", "quit"])
+            "break 14", "c", "p mine", "p mine[0]", "p own", "p own[1]", "p table", "p table[3 - threadIdx.x] * 2",
+            "next", "p product", "next", "p out", "quit"])
         self.assertEqual(replies[2:8], [
             "mine = lane 0: &out[0] &out[1] &out[2]",
             "mine[0] = lane 0: 0.5 1.5 2.5",
@@ -107,14 +107,15 @@ class SteppingTest(ToolTest):
                                         "smem[i][j] - A[i * 16 + j] = 0"])
 
     def test_a_block_that_starts_late_and_the_result_of_an_atomic(self):
-        path = self.write("ticket.cu", "__global__ void k(int* next) {\nint ticket = atomicAdd(next, 1);\nnext[1] = ticket;\n}")
+        source = "__global__ void k(int* next) {\nint ticket = atomicAdd(next, 1);\nnext[1] = ticket;\n}"
+        path = self.write("ticket.cu", source)
         replies = self.session(path, "--gpu toy --set sm_count=1 --set max_blocks_per_sm=1 --grid 5 --block 2",
                                "--arg next=i32:2", script=["block 4", "break 3 block 4", "c", "p ticket", "quit"])
         self.assertIn("not on an SM yet", replies[0])
         self.assertEqual(replies[3], "ticket = lane 0: 8 9")
 
     def test_a_fault_stops_at_the_prompt_and_is_still_reported(self):
-        replies = self.session(KERNELS / "vector_add.cu", "--arg n=1001", script=["c", "print i - 992", "quit"], status=1)
+        replies = self.session(KERNELS / "vector_add.cu", "--arg n=1001", script=["c", "p i - 992", "quit"], status=1)
         self.assertRegex(replies[0], r"^Fault: block 3, warp 7 .* 10 C\[i\].*\[1000\]")
         self.assertIn("7 8 (9)", replies[1])
         self.assertIn("out-of-bounds", self.stderr)
@@ -148,7 +149,8 @@ class SteppingTest(ToolTest):
             "print/q n": "the formats are",
             "print " + "(" * 100: "nested too deeply",
         }
-        replies = self.session(KERNELS / "reduction.cu", "--print out", script=[*mistakes, "print n / 0", "# a comment"])
+        replies = self.session(KERNELS / "reduction.cu", "--print out",
+                               script=[*mistakes, "print n / 0", "# a comment"])
         for (command, message), reply in zip(mistakes.items(), replies):
             with self.subTest(command):
                 self.assertTrue(reply.startswith("error: "), reply)

@@ -295,7 +295,8 @@ class WholeLaunchTest(TraceTest):
     def add_detail_up(records):
         totals = Counter(divergent_branches=len(records.get("split", [])))
         for run in records["run"]:
-            totals.update(warp_instructions=run["count"], thread_instructions=run["count"] * bin(run["mask"]).count("1"))
+            lanes = bin(run["mask"]).count("1")
+            totals.update(warp_instructions=run["count"], thread_instructions=run["count"] * lanes)
         for access in records["access"]:
             if access["kind"] == "atomic":
                 totals.update(global_atomic_requests=1)
@@ -349,7 +350,8 @@ class AdviceTest(TraceTest):
             return self.write(f"{name}.cu", source), launch, "--arg a=i32:4096"
 
         cases = [
-            (self.gather("t * 8"), 4, "(stride 8): a request moves 32.0 sectors where 4.0 would do", "structure of arrays"),
+            (self.gather("t * 8"), 4, "(stride 8): a request moves 32.0 sectors where 4.0 would do",
+             "structure of arrays"),
             (self.gather("t * 64"), 4, "13% of the bytes", "along a row"),
             (self.gather("t + 1", "--gpu g80"), 4, "shifted by 1", "aligned"),
             (self.tile("t", "0"), 5, "32.0 passes where 1.0 would do", "Pad each row"),
