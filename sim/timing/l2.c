@@ -68,7 +68,8 @@ static void occupy_to_read(struct journey *journey, struct l2_slice *slice, unsi
         later(config->l2_request_cycles, (uint64_t)count_sectors(sectors) * config->l2_sector_cycles);
     bool is_repeat = slice->last_line_read == journey->request->line + 1;
     slice->last_line_read = journey->request->line + 1;
-    wait_until(journey, slice->atomic_free_tick); /* they share the way in */
+    if (slice->atomic_free_tick > journey->departure) /* reads join the queue of atomics */
+        occupy(journey, &slice->atomic_free_tick, ticks);
     occupy(journey, &slice->read_free_tick, is_repeat ? MIN(ticks, config->l2_same_line_cycles) : ticks);
 }
 

@@ -47,10 +47,10 @@ static uint64_t ticks_on_link(const struct gpu_config *config, const struct requ
            (request->sectors != request->whole_sectors ? config->link_mask_cycles : 0);
 }
 
-bool link_merge_store(struct link *link, uint64_t first, struct trail_line line)
+bool link_merge_store(struct link *link, struct trail_line line)
 {
-    for (uint64_t number = later(first, link->answered); number < link->made; number++) {
-        struct request *earlier = &link->waiting.items[number - link->answered];
+    for (uint32_t back = MIN(link->waiting.count, link->config->store_merge_requests); back > 0; back--) {
+        struct request *earlier = &link->waiting.items[link->waiting.count - back];
         if (earlier->line == line.number && earlier->kind == REQUEST_STORE) {
             earlier->sectors |= line.sectors;
             earlier->bytes = (uint8_t)MIN(earlier->bytes + line.bytes, LINE_BYTES);

@@ -39,8 +39,8 @@ void link_destroy(struct link *link);
 
 /* Queues a request that is ready to leave at `request.cycle`. Its number is `link->made` before the call. */
 void link_request(struct link *link, struct request request);
-/* Adds a store to a waiting one for the same line, if there is one from request `first` on. */
-bool link_merge_store(struct link *link, uint64_t first, struct trail_line line);
+/* Adds a store to a waiting one for the same line, if that is among the latest requests. */
+bool link_merge_store(struct link *link, struct trail_line line);
 /* Hands the requests that leave before `end` to their partitions. */
 void link_send(struct link *link, uint64_t end);
 /* Reads the answers to what was sent. */

@@ -131,18 +131,14 @@ static void load_lines(struct load_store_unit *unit, const struct cache *cache,
 
 static void store_lines(struct load_store_unit *unit, const struct memory_operation *memory, uint64_t cycle)
 {
-    uint64_t first_request = unit->link.made;
-    bool may_merge = memory->access->line_count <= unit->config->store_merge_lines;
     for (unsigned i = 0; i < memory->access->line_count; i++) {
         struct trail_line line = memory->lines[i];
         struct cache_line evicted;
         if (unit->l1.sets > 0 && line.whole_sectors)
             cache_touch(&unit->l1, line.number, line.number, &evicted)->valid |= line.whole_sectors;
-        if (!may_merge || !link_merge_store(&unit->link, unit->first_of_last_store, line))
+        if (!link_merge_store(&unit->link, line))
             send(unit, REQUEST_STORE, line, cycle);
     }
-    if (unit->link.made > first_request)
-        unit->first_of_last_store = first_request;
 }
 
 static void send_atomics(struct load_store_unit *unit, const struct memory_operation *memory, uint64_t cycle)
@@ -187,8 +183,7 @@ static struct memory_timing access_lines(struct load_store_unit *unit, const str
              tags = memory->access->line_count > 1 ? tag_passes(config, memory) : 1;
     uint64_t cycles = later(unit->address_cycles, later(data, tags) * config->shared_pass_cycles);
     uint64_t start = book(&unit->free_cycle, memory->cycle, cycles), requests = unit->link.made;
-    if (memory->operation->class != OPERATION_STORE)
-        unit->first_of_last_store = UINT64_MAX;
+
     moment delay = moment_at(later((data - 1) * config->conflict_latency, tags - 1), STALL_GLOBAL_MEMORY);
     enum operation_class class = memory->operation->class;
     if (class == OPERATION_LOAD || class == OPERATION_ASYNC_COPY)

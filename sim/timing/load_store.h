@@ -23,7 +23,6 @@ struct load_store_unit {
     struct cache l1, textures, constants,
         constant_backing; /* a line's arrival is the number of the request that fills it, plus one */
     struct link link;
-    uint64_t first_of_last_store; /* the request; UINT64_MAX if another global access has come since */
     LIST(struct waiter) waiters;
 };
 
