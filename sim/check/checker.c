@@ -7,9 +7,9 @@
 #include "sim/check/targets.h"
 #include "sim/check/uninitialised.h"
 
-#define SYNCHRONISING_EVENTS                                                           \
-    (WATCH(EVENT_BLOCK_START) | WATCH(EVENT_BLOCK_END) | WATCH(EVENT_BARRIER_ARRIVE) | \
-     WATCH(EVENT_BARRIER_RELEASE) | WATCH(EVENT_MEETING) | WATCH(EVENT_FENCE))
+#define SYNCHRONISING_EVENTS                                                               \
+    (WATCH(EVENT_BLOCK_END) | WATCH(EVENT_BARRIER_ARRIVE) | WATCH(EVENT_BARRIER_RELEASE) | \
+     WATCH(EVENT_MEETING) | WATCH(EVENT_FENCE))
 
 struct block_checks {
     struct block_memory memory;
@@ -95,11 +95,9 @@ static void digest_access(const struct checker *checker, struct sm_checks *sm,
 static void digest_synchronisation(const struct checker *checker, struct sm_checks *sm,
                                    const struct event *event)
 {
-    struct block_checks **block = &sm->blocks[event->block_in_sm];
-    if (event->kind == EVENT_BLOCK_START)
-        start_block(checker, block);
+    const struct block_checks *block = sm->blocks[event->block_in_sm];
     if (event->kind == EVENT_MEETING)
-        member_masks_check((*block)->stragglers ? &(*block)->stragglers[event->warp_in_block] : NULL,
+        member_masks_check(block->stragglers ? &block->stragglers[event->warp_in_block] : NULL,
                            (const struct meeting_event *)event, &sm->incidents);
     if (checker->has_parallel_races)
         races_follow(&sm->parallel, event);
@@ -113,6 +111,8 @@ static void digest_sm(void *self, const struct sm *simulated, const struct event
     for (const struct event *event = NULL; (event = event_next(events, event));) {
         if (event->kind == EVENT_ACCESS)
             digest_access(checker, sm, (const struct access_event *)event);
+        else if (event->kind == EVENT_BLOCK_START)
+            start_block(checker, &sm->blocks[event->block_in_sm]);
         else if (WATCH(event->kind) & SYNCHRONISING_EVENTS)
             digest_synchronisation(checker, sm, event);
     }
@@ -188,7 +188,8 @@ struct observer checker_observer(struct checker *checker)
 {
     return (struct observer){
         .self = checker,
-        .watched = SYNCHRONISING_EVENTS | WATCH(EVENT_ACCESS) | WATCH(EVENT_STORED_DATA),
+        .watched =
+            SYNCHRONISING_EVENTS | WATCH(EVENT_BLOCK_START) | WATCH(EVENT_ACCESS) | WATCH(EVENT_STORED_DATA),
         .begin_launch = begin_launch,
         .digest_sm = digest_sm,
         .observe_sm = observe_sm,

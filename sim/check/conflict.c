@@ -12,7 +12,7 @@ struct conflict {
 
 static const struct instruction *instruction_of(const struct sweep *sweep, struct stamp stamp)
 {
-    return sweep->incidents->launch->program->ops.items[stamp.op].instruction;
+    return sweep->incidents->launch->program->ops.items[stamp_op(stamp)].instruction;
 }
 
 static bool is_write(enum use use)
@@ -34,8 +34,8 @@ static bool is_opencl(const char *file)
 static void add_remedy(struct text *text, const struct conflict *conflict)
 {
     const struct sweep *sweep = conflict->sweep;
-    struct source_place here = sweep->incidents->facts->ops[conflict->later.op].place;
-    bool is_one_line = here.line == sweep->incidents->facts->ops[conflict->earlier.op].place.line;
+    struct source_place here = sweep->incidents->facts->ops[stamp_op(conflict->later)].place;
+    bool is_one_line = here.line == sweep->incidents->facts->ops[stamp_op(conflict->earlier)].place.line;
     const char *barrier = is_opencl(here.file)                ? "barrier()"
                           : conflict->distance == IN_ONE_WARP ? "__syncwarp()"
                                                               : "__syncthreads()";
@@ -47,7 +47,8 @@ static void add_remedy(struct text *text, const struct conflict *conflict)
             "Blocks run in any order, and no barrier joins them. Use atomics, write to another buffer, or "
             "split the kernel in two; data that a flag hands over needs a device-wide fence before the flag "
             "is set.");
-    else if (conflict->earlier.op == conflict->later.op && conflict->earlier.time == conflict->later.time)
+    else if (stamp_op(conflict->earlier) == stamp_op(conflict->later) &&
+             conflict->earlier.time == conflict->later.time)
         text_add(text, "Use an atomic, or let only one thread write each element.");
     else if (is_one_line)
         text_format(text, "Use an atomic, or read into a variable and call %s before the write.", barrier);
@@ -62,19 +63,20 @@ static void describe_pair(struct text *text, const struct conflict *conflict)
     const struct sweep *sweep = conflict->sweep;
     const struct launch *launch = sweep->incidents->launch;
     struct stamp earlier = conflict->earlier, later = conflict->later;
-    struct source_place there = sweep->incidents->facts->ops[earlier.op].place;
-    describe_deed(text, launch, later.block, later.thread, later.op, is_write(sweep->use));
+    struct source_place there = sweep->incidents->facts->ops[stamp_op(earlier)].place;
+    describe_deed(text, launch, later.block, stamp_thread(later), stamp_op(later), is_write(sweep->use));
     describe_accessed(text, launch, sweep->event, conflict->offset);
     text_format(text, " in %s memory, and ", space_names[sweep->event->space]);
-    describe_deed(text, launch, earlier.block, earlier.thread, earlier.op, is_write(conflict->earlier_use));
+    describe_deed(text, launch, earlier.block, stamp_thread(earlier), stamp_op(earlier),
+                  is_write(conflict->earlier_use));
     text_format(text, "it at %s:%u, with nothing to order the two\n  ", there.file, there.line);
 }
 
 static void add_incident(const struct conflict *conflict, enum incident_type type)
 {
-    struct text *text =
-        incidents_add(conflict->sweep->incidents,
-                      (struct sighting){type, conflict->later.op, conflict->earlier.op, conflict->distance});
+    struct text *text = incidents_add(
+        conflict->sweep->incidents,
+        (struct sighting){type, stamp_op(conflict->later), stamp_op(conflict->earlier), conflict->distance});
     if (!text)
         return;
     describe_pair(text, conflict);
@@ -112,7 +114,7 @@ static bool loses_update(const struct conflict *conflict, const struct shadow_pa
     const struct op_facts *ops = conflict->sweep->incidents->facts->ops;
     return conflict->distance == IN_ONE_WARP && reads && reads[cell].time >= conflict->sweep->horizon &&
            stamp_distance(reads[cell], conflict->later) == IN_ONE_WARP &&
-           ops[reads[cell].op].place.line == ops[conflict->later.op].place.line;
+           ops[stamp_op(reads[cell])].place.line == ops[stamp_op(conflict->later)].place.line;
 }
 
 void conflict_judge(const struct sweep *sweep, const struct shadow_page *page, uint32_t cell, unsigned plane,
@@ -121,9 +123,9 @@ void conflict_judge(const struct sweep *sweep, const struct shadow_page *page, u
     const struct access_event *event = sweep->event;
     uint32_t at = cell << page->cell_shift;
     uint32_t into_lane = at - (uint32_t)((sweep->first + sweep->deltas[lane]) % SHADOW_PAGE_BYTES);
-    struct conflict conflict = {sweep, page->planes[plane][cell], sweep->stamp, plane / STAMPS_PER_USE,
+    struct conflict conflict = {sweep, page->planes[plane][cell], stamp_of_lane(sweep->stamp, lane),
+                                plane / STAMPS_PER_USE,
                                 .offset = event->first + event->deltas[lane] + into_lane};
-    conflict.later.thread += lane;
     conflict.distance = stamp_distance(conflict.earlier, conflict.later);
     if (is_between_strong(&conflict)) {
         judge_strong(&conflict);

@@ -9,7 +9,7 @@ static bool has_result(const struct op *op)
 
 static const struct op *op_of(const struct sweep *sweep)
 {
-    return &sweep->incidents->launch->program->ops.items[sweep->stamp.op];
+    return &sweep->incidents->launch->program->ops.items[stamp_op(sweep->stamp)];
 }
 
 /* Offsets in shared memory are below all global addresses. */
@@ -22,7 +22,7 @@ static uint64_t address_of(const struct sweep *sweep, unsigned lane)
 static void release(struct key_map *released, const struct sweep *sweep, unsigned lane, enum reach reach)
 {
     struct knowledge *shown = NULL;
-    ordering_gather(sweep->order, sweep->stamp.thread + lane, reach, &shown);
+    ordering_gather(sweep->order, stamp_thread(sweep->stamp) + lane, reach, &shown);
     released_add(released, address_of(sweep, lane), shown);
     knowledge_drop(&shown);
 }
@@ -30,7 +30,8 @@ static void release(struct key_map *released, const struct sweep *sweep, unsigne
 static void acquire(const struct key_map *released, struct block_order *order, const struct sweep *sweep,
                     unsigned lane, enum reach reach)
 {
-    ordering_learn(order, sweep->stamp.thread + lane, reach, key_map_get(released, address_of(sweep, lane)));
+    ordering_learn(order, stamp_thread(sweep->stamp) + lane, reach,
+                   key_map_get(released, address_of(sweep, lane)));
 }
 
 /* Within a block, accesses take effect in the order of their events. */
@@ -87,14 +88,8 @@ static void await_commit(struct sm_handover *sm, struct block_order *order, cons
         *pending = (struct pending_lane){sweep->shadow, (uint64_t)(sweep->first + sweep->deltas[lane]),
                                          address_of(sweep, lane), NULL};
         if (hands_over)
-            ordering_gather(order, sweep->stamp.thread + lane, REACH_DEVICE, &pending->released);
+            ordering_gather(order, stamp_thread(sweep->stamp) + lane, REACH_DEVICE, &pending->released);
     }
-}
-
-static struct stamp stamp_of_lane(struct stamp stamp, unsigned lane)
-{
-    stamp.thread += lane;
-    return stamp;
 }
 
 void handover_access(struct handover *handover, struct sm_handover *sm, struct block_order *order,
@@ -134,7 +129,7 @@ void handover_commit_atomic(struct handover *handover, struct sm_handover *sm, c
         struct stamp stamp = stamp_of_lane(atomic->stamp, lane);
         if (has_result(op)) {
             sweep_supersede(pending->shadow, pending->offset, op->access_bytes, stamp);
-            ordering_learn(atomic->order, stamp.thread, REACH_DEVICE,
+            ordering_learn(atomic->order, stamp_thread(stamp), REACH_DEVICE,
                            key_map_get(&handover->released, pending->address));
         }
         released_add(&handover->released, pending->address, pending->released);

@@ -10,8 +10,27 @@
 /* Who made an access, when and where. Time 0 means none. */
 struct stamp {
     uint32_t block, time;
-    uint32_t thread : 10, op : 22;
+    uint32_t thread_and_op;
 };
+
+enum { STAMP_THREAD_BITS = 10 };
+
+static inline uint32_t stamp_thread(struct stamp stamp)
+{
+    return stamp.thread_and_op % (1U << STAMP_THREAD_BITS);
+}
+
+static inline uint32_t stamp_op(struct stamp stamp)
+{
+    return stamp.thread_and_op >> STAMP_THREAD_BITS;
+}
+
+/* From the stamp of lane 0. */
+static inline struct stamp stamp_of_lane(struct stamp stamp, unsigned lane)
+{
+    stamp.thread_and_op += lane;
+    return stamp;
+}
 
 /* How far what a thread knows can travel. */
 enum reach {
@@ -30,7 +49,7 @@ struct warp_order {
     struct outlook *lanes; /* beyond the block's common one; NULL if they have nothing more */
 };
 
-/* A zeroed one is ready for its first block. Later blocks in the same place carry its clock on. */
+/* A zeroed one is ready for its first block. Later blocks carry its clock on. */
 struct block_order {
     uint32_t number, clock, barrier_at;
     uint32_t warp_count, height;
@@ -61,17 +80,32 @@ static inline void ordering_meet_whole_warp(struct block_order *order, uint32_t 
     order->warps[warp].met_at = ++order->clock;
 }
 
+/* The part of a warp's order that needs no vector clock. */
+struct meetings {
+    uint32_t block, barrier_at, met_at;
+};
+
+static inline struct meetings ordering_meetings(const struct block_order *order, uint32_t warp)
+{
+    return (struct meetings){order->number, order->barrier_at, order->warps[warp].met_at};
+}
+
+ALWAYS_INLINE bool came_before_meeting(struct meetings meetings, struct stamp earlier, uint32_t thread)
+{
+    uint32_t apart = stamp_thread(earlier) ^ thread;
+    return earlier.block == meetings.block && (!apart || earlier.time < meetings.barrier_at ||
+                                               (apart < WARP_SIZE && earlier.time < meetings.met_at));
+}
+
 ALWAYS_INLINE bool happened_before(const struct block_order *order, struct stamp earlier, uint32_t thread)
 {
-    const struct warp_order *warp = &order->warps[thread / WARP_SIZE];
-    if (earlier.block == order->number &&
-        (earlier.thread == thread || earlier.time < order->barrier_at ||
-         (earlier.thread / WARP_SIZE == thread / WARP_SIZE && earlier.time < warp->met_at)))
+    if (came_before_meeting(ordering_meetings(order, thread / WARP_SIZE), earlier, thread))
         return true;
+    const struct outlook *lanes = order->warps[thread / WARP_SIZE].lanes;
     const struct knowledge *common = order->common.by_reach[REACH_THREAD];
-    const struct knowledge *own = warp->lanes ? warp->lanes[thread % WARP_SIZE].by_reach[REACH_THREAD] : NULL;
-    return (common && knowledge_covers(common, earlier.block, earlier.thread, earlier.time)) ||
-           (own && knowledge_covers(own, earlier.block, earlier.thread, earlier.time));
+    const struct knowledge *own = lanes ? lanes[thread % WARP_SIZE].by_reach[REACH_THREAD] : NULL;
+    return (common && knowledge_covers(common, earlier.block, stamp_thread(earlier), earlier.time)) ||
+           (own && knowledge_covers(own, earlier.block, stamp_thread(earlier), earlier.time));
 }
 
 /* Tables from the addresses of flags to what their writers released. */

@@ -1,15 +1,24 @@
 #include "sim/check/races.h"
 
-static struct block_races *start_block(struct sm_races *races, const struct event *event)
+/* Blocks that run one after another use the same state, while it is in the host's cache. */
+static struct block_races **block_of(struct sm_races *races, const struct event *event)
 {
     const struct launch *launch = races->incidents->launch;
     if (!races->blocks)
         races->blocks = alloc_zeroed(launch->blocks_per_sm, sizeof(struct block_races *));
     struct block_races **block = &races->blocks[event->block_in_sm];
-    if (!*block)
-        *block = alloc_zeroed(1, sizeof **block);
-    ordering_start_block(&(*block)->order, launch, event->block);
-    return *block;
+    if (UNLIKELY(!*block)) {
+        *block = races->idle.count ? LIST_POP(&races->idle) : alloc_zeroed(1, sizeof **block);
+        ordering_start_block(&(*block)->order, launch, event->block);
+    }
+    return block;
+}
+
+static void end_block(struct sm_races *races, struct block_races **block)
+{
+    ordering_end_block(&(*block)->order);
+    LIST_PUSH(&races->idle, *block);
+    *block = NULL;
 }
 
 static struct shadow *shadow_of(struct global_races *global, const struct allocation *allocation)
@@ -50,7 +59,8 @@ static void follow_access(struct sm_races *races, struct block_races *block,
     struct sweep sweep = {
         .order = order,
         .horizon = 1,
-        .stamp = {order->number, order->clock, event->warp_in_block * WARP_SIZE, event->where},
+        .stamp = {order->number, order->clock,
+                  event->where << STAMP_THREAD_BITS | event->warp_in_block * WARP_SIZE},
         .use = (is_strong ? USE_STRONG_READ : USE_READ) + (access->kind != ACCESS_LOAD),
         .mask = event->mask,
         .lane_bytes = access->lane_bytes,
@@ -73,9 +83,6 @@ static void follow_access(struct sm_races *races, struct block_races *block,
 static void follow_synchronisation(struct block_order *order, const struct event *event, const struct op *op)
 {
     switch (event->kind) {
-    case EVENT_BLOCK_END:
-        ordering_end_block(order);
-        break;
     case EVENT_BARRIER_ARRIVE:
         ordering_arrive(order, (const struct barrier_event *)event, op);
         break;
@@ -97,24 +104,26 @@ static void follow_synchronisation(struct block_order *order, const struct event
 
 void races_follow(struct sm_races *races, const struct event *event)
 {
-    struct block_races *block =
-        event->kind == EVENT_BLOCK_START ? start_block(races, event) : races->blocks[event->block_in_sm];
+    struct block_races **block = block_of(races, event);
     if (event->kind == EVENT_ACCESS)
-        follow_access(races, block, (const struct access_event *)event);
+        follow_access(races, *block, (const struct access_event *)event);
+    else if (event->kind == EVENT_BLOCK_END)
+        end_block(races, block);
     else
-        follow_synchronisation(&block->order, event,
+        follow_synchronisation(&(*block)->order, event,
                                races->incidents->launch->program->ops.items + event->where);
 }
 
 void sm_races_free(struct sm_races *races)
 {
-    for (uint32_t i = 0; races->blocks && i < races->incidents->launch->blocks_per_sm; i++) {
-        if (!races->blocks[i])
-            continue;
-        ordering_end_block(&races->blocks[i]->order);
-        shared_shadow_free(&races->blocks[i]->shared);
-        free(races->blocks[i]);
+    for (uint32_t i = 0; races->blocks && i < races->incidents->launch->blocks_per_sm; i++)
+        if (races->blocks[i])
+            end_block(races, &races->blocks[i]);
+    LIST_FOR_EACH (block, &races->idle) {
+        shared_shadow_free(&(*block)->shared);
+        free(*block);
     }
+    LIST_FREE(&races->idle);
     free(races->blocks);
     handover_forget_atomics(&races->handover);
     LIST_FREE(&races->handover.atomics);

@@ -19,7 +19,8 @@ struct block_races {
 struct sm_races {
     struct incidents *incidents;
     struct global_races *global; /* NULL if it is given no global accesses */
-    struct block_races **blocks; /* by place in the SM */
+    struct block_races **blocks; /* by place in the SM; NULL until the block does something */
+    LIST(struct block_races *) idle;
     struct sm_handover handover;
 };
 

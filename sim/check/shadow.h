@@ -18,6 +18,9 @@ struct shadow_page {
 struct shadow {
     uint64_t bytes;
     struct shadow_page **pages;
+    LIST(void *) allocated, mapped; /* the memory of the pages */
+    char *spare;                    /* in the last that was mapped */
+    size_t spare_bytes;
 };
 
 struct shadow *shadow_create(uint64_t bytes);
@@ -25,13 +28,16 @@ void shadow_free(struct shadow *shadow);
 
 /* The page of an access, with cells that are no wider than it. */
 struct shadow_page *shadow_open(struct shadow *shadow, uint64_t offset, uint32_t access_bytes);
-void shadow_add_plane(struct shadow_page *page, unsigned plane);
+void shadow_add_plane(struct shadow *shadow, struct shadow_page *page, unsigned plane);
+/* Zeroed, and freed with the shadow. */
+void *shadow_allocate(struct shadow *shadow, size_t bytes);
 
 /* The plane, for a stamp of this time. */
-static inline struct stamp *shadow_plane(struct shadow_page *page, unsigned plane, uint32_t time)
+static inline struct stamp *shadow_plane(struct shadow *shadow, struct shadow_page *page, unsigned plane,
+                                         uint32_t time)
 {
     if (!page->planes[plane])
-        shadow_add_plane(page, plane);
+        shadow_add_plane(shadow, page, plane);
     page->latest[plane] = MAX(page->latest[plane], time);
     return page->planes[plane];
 }

@@ -31,7 +31,7 @@ ALWAYS_INLINE bool is_settled(const struct sweep *sweep, struct stamp earlier, u
 ALWAYS_INLINE void keep_second(const struct sweep *sweep, struct stamp first, struct stamp *second,
                                struct stamp stamp)
 {
-    if (is_settled(sweep, *second, stamp.thread) ||
+    if (is_settled(sweep, *second, stamp_thread(stamp)) ||
         stamp_distance(first, stamp) >= stamp_distance(first, *second))
         *second = stamp;
 }
@@ -61,52 +61,99 @@ static struct open_page open_page(const struct sweep *sweep, uint64_t offset, ui
     for (unsigned plane = 0; plane < PLANE_COUNT; plane++)
         recent |= (uint32_t)(page->latest[plane] >= sweep->horizon) << plane;
     if (!page->values && sweep->event && sweep->event->kind == ACCESS_STORE)
-        page->values = alloc_zeroed(page->bytes, 1);
+        page->values = shadow_allocate(sweep->shadow, page->bytes);
     return (struct open_page){offset - offset % SHADOW_PAGE_BYTES, page,
-                              shadow_plane(page, own, sweep->stamp.time), rivals & recent & ~(1U << own)};
+                              shadow_plane(sweep->shadow, page, own, sweep->stamp.time),
+                              rivals & recent & ~(1U << own)};
 }
 
-/* `sweep` is a copy that stays in registers, and `original` is for the calls. */
-ALWAYS_INLINE void visit_cell(const struct sweep *sweep, const struct sweep *original,
-                              const struct open_page *open, uint32_t cell, struct stamp stamp,
-                              uint32_t rivals)
+ALWAYS_INLINE void visit_cell(const struct sweep *sweep, const struct open_page *open, uint32_t cell,
+                              unsigned lane, uint32_t rivals)
 {
     struct shadow_page *page = open->page;
-    unsigned own = sweep->use * STAMPS_PER_USE;
+    struct stamp stamp = stamp_of_lane(sweep->stamp, lane);
+    unsigned own = sweep->use * STAMPS_PER_USE, thread = stamp_thread(stamp);
     FOR_ACTIVE_LANES (plane, open->rivals)
-        if (UNLIKELY(!is_settled(sweep, page->planes[plane][cell], stamp.thread)))
-            conflict_judge(original, page, cell, plane, stamp.thread % WARP_SIZE);
+        if (UNLIKELY(!is_settled(sweep, page->planes[plane][cell], thread)))
+            conflict_judge(sweep, page, cell, plane, lane);
     if (UNLIKELY(sweep->use == USE_STRONG_READ))
-        forget_seen_writes(original, page, cell, stamp.thread);
-    if (is_settled(sweep, open->own[cell], stamp.thread)) {
+        forget_seen_writes(sweep, page, cell, thread);
+    if (is_settled(sweep, open->own[cell], thread)) {
         open->own[cell] = stamp;
         return;
     }
     if (rivals >> own & 1)
-        conflict_judge(original, page, cell, own, stamp.thread % WARP_SIZE);
-    keep_second(sweep, open->own[cell], &shadow_plane(page, own + 1, stamp.time)[cell], stamp);
+        conflict_judge(sweep, page, cell, own, lane);
+    keep_second(sweep, open->own[cell], &shadow_plane(sweep->shadow, page, own + 1, stamp.time)[cell], stamp);
 }
 
-void sweep_run(const struct sweep *original)
+static const uint8_t *stored_data(const struct sweep *sweep)
 {
-    const struct sweep sweep = *original;
-    uint32_t rivals = rival_planes(original), bytes = sweep.lane_bytes;
-    const uint8_t *data = sweep.event && sweep.event->kind == ACCESS_STORE ? sweep.event->data : NULL;
-    struct open_page open = open_page(original, (uint64_t)sweep.first, rivals);
-    FOR_ACTIVE_LANES (lane, sweep.mask) {
-        uint64_t offset = (uint64_t)(sweep.first + sweep.deltas[lane]);
+    return sweep->event && sweep->event->kind == ACCESS_STORE ? sweep->event->data : NULL;
+}
+
+ALWAYS_INLINE void keep_value(uint8_t *value, const uint8_t *data, unsigned lane, uint32_t bytes)
+{
+    if (bytes == sizeof(uint32_t))
+        memcpy(value, data + lane * sizeof(uint32_t), sizeof(uint32_t));
+    else
+        memcpy(value, data + (size_t)lane * bytes, bytes);
+}
+
+/* The quick path, for lanes that have one cell each in the open page, and find there only stamps that
+ * barriers have settled. Returns the other lanes. */
+static uint32_t visit_plain_lanes(const struct sweep *sweep, const struct open_page *open)
+{
+    const struct shadow_page *page = open->page;
+    struct stamp stamp = sweep->stamp, *own = open->own;
+    uint32_t first_thread = stamp_thread(stamp), horizon = sweep->horizon, shift = page->cell_shift;
+    uint32_t first = (uint32_t)sweep->first % SHADOW_PAGE_BYTES, rest = 0;
+    struct meetings meetings = ordering_meetings(sweep->order, first_thread / WARP_SIZE);
+    uint32_t offsets[WARP_SIZE];
+    FOR_EACH_LANE (lane) {
+        offsets[lane] = first + (uint32_t)sweep->deltas[lane];
+        rest |= lane_bits[lane] & -(uint32_t)(offsets[lane] >= SHADOW_PAGE_BYTES);
+    }
+    FOR_ACTIVE_LANES (plane, open->rivals) {
+        const struct stamp *rival = page->planes[plane];
+        FOR_ACTIVE_LANES (lane, sweep->mask & ~rest) {
+            struct stamp earlier = rival[offsets[lane] >> shift];
+            if (earlier.time >= horizon && !came_before_meeting(meetings, earlier, first_thread + lane))
+                rest |= 1U << lane;
+        }
+    }
+    FOR_ACTIVE_LANES (lane, sweep->mask & ~rest) {
+        struct stamp *cell = &own[offsets[lane] >> shift];
+        if (cell->time < horizon || came_before_meeting(meetings, *cell, first_thread + lane))
+            *cell = stamp_of_lane(stamp, lane);
+        else
+            rest |= 1U << lane;
+    }
+    const uint8_t *data = stored_data(sweep);
+    if (data && !rest && sweep->event->is_consecutive)
+        memcpy(page->values + first, data, (size_t)WARP_SIZE << shift);
+    else if (data)
+        FOR_ACTIVE_LANES (lane, sweep->mask & ~rest)
+            keep_value(page->values + offsets[lane], data, lane, 1U << shift);
+    return rest;
+}
+
+void sweep_run(const struct sweep *sweep)
+{
+    uint32_t rivals = rival_planes(sweep), bytes = sweep->lane_bytes, lanes = sweep->mask;
+    struct open_page open = open_page(sweep, (uint64_t)sweep->first, rivals);
+    if (bytes == 1U << open.page->cell_shift && sweep->use != USE_STRONG_READ)
+        lanes = visit_plain_lanes(sweep, &open);
+    const uint8_t *data = stored_data(sweep);
+    FOR_ACTIVE_LANES (lane, lanes) {
+        uint64_t offset = (uint64_t)(sweep->first + sweep->deltas[lane]);
         if (offset - open.start >= SHADOW_PAGE_BYTES)
-            open = open_page(original, offset, rivals);
-        uint32_t at = offset % SHADOW_PAGE_BYTES, shift = open.page->cell_shift, cell = at >> shift;
-        struct stamp stamp = sweep.stamp;
-        stamp.thread += lane;
-        do
-            visit_cell(&sweep, original, &open, cell, stamp, rivals);
-        while (++cell << shift < at + bytes);
-        if (data && bytes == sizeof(uint32_t))
-            memcpy(open.page->values + at, data + lane * sizeof(uint32_t), sizeof(uint32_t));
-        else if (data)
-            memcpy(open.page->values + at, data + (size_t)lane * bytes, bytes);
+            open = open_page(sweep, offset, rivals);
+        uint32_t at = offset % SHADOW_PAGE_BYTES, shift = open.page->cell_shift;
+        for (uint32_t cell = at >> shift; cell << shift < at + bytes; cell++)
+            visit_cell(sweep, &open, cell, lane, rivals);
+        if (data)
+            keep_value(open.page->values + at, data, lane, bytes);
     }
 }
 

@@ -22,9 +22,9 @@ struct sweep {
 
 static inline enum distance stamp_distance(struct stamp a, struct stamp b)
 {
-    return a.block != b.block                             ? IN_TWO_BLOCKS
-           : a.thread / WARP_SIZE != b.thread / WARP_SIZE ? IN_ONE_BLOCK
-                                                          : IN_ONE_WARP;
+    return a.block != b.block                                           ? IN_TWO_BLOCKS
+           : stamp_thread(a) / WARP_SIZE != stamp_thread(b) / WARP_SIZE ? IN_ONE_BLOCK
+                                                                        : IN_ONE_WARP;
 }
 
 void sweep_run(const struct sweep *sweep);
