@@ -97,6 +97,8 @@ bool run_is_conditional(const struct code *code, uint32_t index)
 
 bool run_only_exits(const struct code *code, uint32_t index)
 {
+    if (index == NO_RUN)
+        return false;
     const struct run *run = code_run(code, index);
     if (run->op_count > 1 || run_is_conditional(code, index))
         return false;
