@@ -5,6 +5,8 @@
 
 /* The widest alignment that a structure usually has. */
 enum { COPY_UNIT_BYTES = 16 };
+/* How many instructions apart the parts of one statement are looked for. */
+enum { NEARBY = 64 };
 
 /* The most that any instruction does with a register. */
 enum demand { DEMAND_NONE, DEMAND_CARRIED, DEMAND_STORED, DEMAND_COMPUTED };
@@ -66,13 +68,29 @@ static bool has_same_base(const struct instruction *a, const struct instruction 
  */
 static uint8_t widest_load_nearby(const struct op *ops, const struct cfg *cfg, uint32_t index)
 {
-    enum { NEARBY = 64 };
     const struct cfg_block *block = &cfg->blocks.items[cfg->block_of[index]];
     uint8_t widest = 0;
     for (uint32_t i = MAX(block->first + NEARBY, index) - NEARBY; i < MIN(block->end, index + NEARBY); i++)
         if (ops[i].instruction->opcode == OP_LD && has_same_base(ops[i].instruction, ops[index].instruction))
             widest = MAX(widest, ops[i].access_bytes);
     return widest;
+}
+
+/* A store to a bit-field loads its word, clears the field with a constant, and stores the word again. */
+static bool merges_bit_field(const struct op *ops, const struct cfg *cfg, uint32_t index)
+{
+    const struct op *load = &ops[index];
+    const struct operand *word = &load->instruction->operands[0];
+    bool is_cleared = false, is_merged = false;
+    for (uint32_t i = index + 1; i < MIN(cfg->blocks.items[cfg->block_of[index]].end, index + NEARBY); i++) {
+        const struct instruction *next = ops[i].instruction;
+        if (next->opcode == OP_ST && ops[i].offset == load->offset && has_same_base(next, load->instruction))
+            return is_merged;
+        is_merged |= is_cleared && next->opcode == OP_OR;
+        is_cleared |= next->opcode == OP_AND && next->operands[1].kind == OPERAND_REGISTER &&
+                      next->operands[1].reg == word->reg && next->operands[2].kind == OPERAND_IMMEDIATE;
+    }
+    return false;
 }
 
 static bool reads_marked(const struct instruction *instruction, const bool *marked)
@@ -106,6 +124,52 @@ static bool may_discard(const struct routine *routine, uint32_t index)
     return is_chosen || (!is_used && block->successors.count > 1);
 }
 
+static bool has_sure_result(const struct op *op, const bool *is_sure)
+{
+    const struct instruction *instruction = op->instruction;
+    for (uint32_t i = 0; i < instruction->dest_count; i++)
+        if (instruction->operands[i].kind == OPERAND_REGISTER && is_sure[instruction->operands[i].reg])
+            return true;
+    return false;
+}
+
+/* Returns whether it marked a register. */
+static bool mark_sure_sources(const struct op *op, bool *is_sure)
+{
+    const struct instruction *instruction = op->instruction;
+    bool has_effect = !instruction->dest_count || (op->flags & OP_ACCESSES) || op->call, has_grown = false;
+    if (!has_effect && !has_sure_result(op, is_sure))
+        return false;
+    uint32_t first =
+        instruction->opcode == OP_SELP ? instruction->operand_count - 1 : instruction->dest_count;
+    for (uint32_t i = first; i <= instruction->operand_count; i++) {
+        const struct operand *source =
+            i < instruction->operand_count ? &instruction->operands[i] : &instruction->guard;
+        if (source->kind == OPERAND_REGISTER && !is_sure[source->reg])
+            is_sure[source->reg] = has_grown = true;
+    }
+    return has_grown;
+}
+
+/* Other compilers load shared and local variables ahead of the condition that guards them, and then select. A
+ * register is sure if it has an effect whatever the selects choose. */
+static void mark_speculative_loads(struct op_facts *facts, const struct op *ops,
+                                   const struct function *function)
+{
+    bool *is_sure = alloc_zeroed(function->registers.count + 1, sizeof *is_sure);
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (uint32_t i = function->instructions.count; i-- > 0;)
+            has_grown |= mark_sure_sources(&ops[i], is_sure);
+    }
+    for (uint32_t i = 0; i < function->instructions.count; i++) {
+        enum space space = ops[i].instruction->space;
+        if (ops[i].instruction->opcode == OP_LD && (space == SPACE_SHARED || space == SPACE_LOCAL))
+            facts[i].may_discard = !has_sure_result(&ops[i], is_sure);
+    }
+    free(is_sure);
+}
+
 static void describe_op(struct program_facts *all, struct op_facts *facts, const struct op *op)
 {
     const struct instruction *instruction = op->instruction;
@@ -120,6 +184,13 @@ static void describe_op(struct program_facts *all, struct op_facts *facts, const
     all->has_narrow_atomics |=
         facts->is_strong && instruction->opcode != OP_MEMBAR && instruction->scope == SCOPE_CTA;
     all->writes_surfaces |= instruction->opcode == OP_SUST;
+}
+
+static void guess_copy(struct op_facts *facts, const struct op *ops, const struct cfg *cfg, uint32_t index)
+{
+    facts->copy_unit = widest_load_nearby(ops, cfg, index);
+    if (merges_bit_field(ops, cfg, index))
+        facts->needed_bytes = 0;
 }
 
 /* Our compiler says which loads are parts of a structure's copy, or of a store to a bit-field. */
@@ -153,11 +224,14 @@ static void describe_routine(struct program_facts *all, const struct program *pr
         if (instruction->opcode == OP_LD && (ops[i].flags & OP_ACCESSES)) {
             bool is_passed_on = find_needed_bytes(&facts[i], &ops[i], demands) < DEMAND_COMPUTED;
             if (is_passed_on && !function->annotations.count)
-                facts[i].copy_unit = widest_load_nearby(ops, routine->cfg, i);
+                guess_copy(&facts[i], ops, routine->cfg, i);
         }
         facts[i].may_discard = instruction->opcode == OP_SHFL && may_discard(routine, i);
     }
-    mark_announced_copies(facts, ops, function, demands);
+    if (function->annotations.count)
+        mark_announced_copies(facts, ops, function, demands);
+    else
+        mark_speculative_loads(facts, ops, function);
     free(demands);
 }
 

@@ -11,7 +11,7 @@ struct op_facts {
     uint32_t needed_bytes; /* a bit for each byte of a lane's load that must have been written */
     uint8_t copy_unit;     /* not 0: it may copy padding, if a byte of this aligned unit has been written */
     bool is_strong;
-    bool may_discard; /* a shuffle whose result is used only under a condition */
+    bool may_discard; /* a shuffle or load whose result is used only under a condition */
 };
 
 struct program_facts {

@@ -88,8 +88,9 @@ static void report(const struct incidents *incidents, const struct incident *inc
 /* A note adds nothing to a finding about the same lines. */
 static bool is_superfluous(const struct incidents *incidents, struct sighting sighting)
 {
-    enum incident_type finding =
-        sighting.type == INCIDENT_DISCARDED_SOURCE ? INCIDENT_ABSENT_SOURCE : INCIDENT_RACE;
+    enum incident_type finding = sighting.type == INCIDENT_DISCARDED_SOURCE ? INCIDENT_ABSENT_SOURCE
+                                 : sighting.type == INCIDENT_DISCARDED_READ ? INCIDENT_UNWRITTEN_READ
+                                                                            : INCIDENT_RACE;
     return !kinds[sighting.type] && key_map_get(&incidents->by_lines, key_of(incidents, finding, sighting));
 }
 

@@ -14,6 +14,7 @@ enum incident_type {
     /* Notes: */
     INCIDENT_SAME_VALUE,
     INCIDENT_VOLATILE_EXCHANGE,
+    INCIDENT_DISCARDED_READ,
     INCIDENT_DISCARDED_SOURCE,
 };
 

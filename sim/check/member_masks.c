@@ -16,7 +16,8 @@ static bool lies_beyond(const struct program *program, uint32_t operation, uint3
 {
     const struct routine *routine = program->ops.items[operation].routine;
     const struct cfg *cfg = routine->cfg;
-    if (program->ops.items[access].routine != routine || !routine->function->is_kernel)
+    if (program->ops.items[access].routine != routine || !routine->function->is_kernel ||
+        !op_is_visible_work(&program->ops.items[access]))
         return false;
     for (uint32_t block = cfg->block_of[operation - routine->first_op]; block != cfg->exit;) {
         block = cfg->blocks.items[block].post_dominator;

@@ -38,6 +38,10 @@ static uint64_t origins_of_result(const struct program *program, const struct op
     case OP_SHL:
     case OP_CVT:
         return 0;
+    /* The distance between two pointers into one buffer points nowhere. */
+    case OP_SUB:
+        return origins_of(&instruction->operands[first_source], registers) &
+               ~(origins_of(&instruction->operands[first_source + 1], registers) & (TARGET_ON_CHIP - 1));
     case OP_MAD:
         first_source += 2;
         break;

@@ -45,8 +45,9 @@ static void judge_read(const struct access_event *access, unsigned lane, uint32_
     uint32_t unit = MAX(facts->copy_unit, access->lane_bytes);
     if (!missing || (facts->copy_unit && (written & byte_bits(phase - phase % unit, unit))))
         return;
-    struct text *text = incidents_add(
-        incidents, (struct sighting){INCIDENT_UNWRITTEN_READ, event->where, event->where, IN_ONE_WARP});
+    enum incident_type type = facts->may_discard ? INCIDENT_DISCARDED_READ : INCIDENT_UNWRITTEN_READ;
+    struct text *text =
+        incidents_add(incidents, (struct sighting){type, event->where, event->where, IN_ONE_WARP});
     if (!text)
         return;
     describe_deed(text, incidents->launch, event->block, event->warp_in_block * WARP_SIZE + lane,
@@ -54,7 +55,8 @@ static void judge_read(const struct access_event *access, unsigned lane, uint32_
     describe_accessed(text, incidents->launch, access,
                       access->first + access->deltas[lane] + lowest_bit(missing));
     text_format(text, " in %s memory, which nothing has written\n  %s", space_names[access->space],
-                remedy(access));
+                facts->may_discard ? "That is harmless if the condition that follows discards the value."
+                                   : remedy(access));
 }
 
 /* `start` is the first lane's offset in the map. Returns how many bytes it wrote for the first time. */

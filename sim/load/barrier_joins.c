@@ -58,6 +58,28 @@ static void mark_joins(struct program *program, const struct run *barrier)
     }
 }
 
+/* nvcc merges the store before an early return with the kernel's last store, and leaves that without a line.
+ */
+static bool may_be_merged_store(const struct op *op)
+{
+    const struct function *function = op->routine->function;
+    const struct instruction *instruction = op->instruction,
+                             *end = function->instructions.items + function->instructions.count;
+    if (instruction->opcode != OP_ST || instruction->origin.line || function->annotations.count)
+        return false;
+    while (instruction < end && instruction->opcode != OP_RET && instruction->opcode != OP_BRA)
+        instruction++;
+    return instruction < end && instruction->opcode == OP_RET;
+}
+
+bool op_is_visible_work(const struct op *op)
+{
+    enum space space = op->instruction->space;
+    bool accesses =
+        (op->flags & OP_ACCESSES) && space != SPACE_LOCAL && space != SPACE_CONST && !may_be_merged_store(op);
+    return !(op->flags & OP_GUARDED) && (accesses || op->instruction->opcode == OP_BAR);
+}
+
 static bool does_work(const struct program *program, const struct run *run)
 {
     for (uint32_t i = 0; i < run->op_count; i++)

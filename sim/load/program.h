@@ -73,13 +73,9 @@ struct op {
     const struct call_site *call;
 };
 
-/* Every active lane waits at a barrier, or accesses memory that other threads can reach. */
-static inline bool op_is_visible_work(const struct op *op)
-{
-    bool accesses = (op->flags & OP_ACCESSES) && op->instruction->space != SPACE_LOCAL &&
-                    op->instruction->space != SPACE_CONST;
-    return !(op->flags & OP_GUARDED) && (accesses || op->instruction->opcode == OP_BAR);
-}
+/* Whether the op shows that its lanes are still at work: they wait at a barrier, or access memory that other
+ * threads can reach. */
+bool op_is_visible_work(const struct op *op);
 
 enum run_flag {
     /* One op that communicates or waits: barrier, fence, atomic, volatile or ordered access, cp.async wait,

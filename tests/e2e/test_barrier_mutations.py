@@ -14,10 +14,6 @@ BARRIER = re.compile(r"\b(__syncthreads|__syncwarp|barrier)\([\w |]*\)")
 KERNEL = re.compile(r"\b(?:__global__|__kernel|kernel)\b[^;{]*?(\w+)\s*\([^()]*\)\s*{|\b__device__\b")
 CASES = [case for case in load_cases(HARDWARE / "cases") if case.source.name.startswith(("lecture_", "app_"))]
 
-# Barriers that the launches do not need, by file and line.
-UNNEEDED = {
-}
-
 
 def cases_that_may_reach(source, position):
     """Those of the kernel around the position, or all the file's if that is in a function."""
@@ -34,7 +30,7 @@ class MutationTest(ToolTest):
         self.assertIn(done.returncode, (0, 1), done.stderr)
         return any(finding["kind"] == "race" for finding in json.loads(done.stdout)["findings"])
 
-    def test_each_needed_barrier_is_missed(self):
+    def test_each_missing_barrier_is_a_race(self):
         removed = 0
         for source in sorted({case.source for case in CASES}):
             text = source.read_text()
@@ -42,7 +38,9 @@ class MutationTest(ToolTest):
                 place = (source.name, text.count("\n", 0, barrier.start()) + 1)
                 mutant = self.write(source.name, text[: barrier.start()] + "(void)0" + text[barrier.end() :])
                 with self.subTest(place):
-                    is_found = any(self.has_race(mutant, case) for case in cases_that_may_reach(source, barrier.start()))
-                    self.assertEqual(is_found, place not in UNNEEDED)
+                    cases = cases_that_may_reach(source, barrier.start())
+                    witness = next((case for case in cases if self.has_race(mutant, case)), None)
+                    self.assertIsNotNone(witness)
+                    self.assertFalse(self.has_race(source, witness))
                 removed += 1
         self.assertGreater(removed, 50)

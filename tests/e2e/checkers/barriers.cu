@@ -11,6 +11,7 @@
 // case skips_a_call [finds=barrier-divergence, always]: --kernel guarded_call --grid 1 --block 64 --arg x=i32:64 --arg n=32
 // case returns_after_store [clean]: --kernel border --grid 1 --block 96 --arg x=i32:96:iota --arg edge=i32:96 --arg n=50
 // case returns_after_store_on_fermi [clean]: --gpu gtx480 --kernel border --grid 1 --block 96 --arg x=i32:96:iota --arg edge=i32:96 --arg n=50
+// case returns_after_the_same_store [clean]: --kernel zero_or_mirror --grid 1 --block 64 --arg out=i32:64 --arg n=40
 // case returns_from_loops [clean]: --kernel drop_out --grid 2 --block 64 --arg x=i32:128 --arg rounds=6 --arg steps=3
 // case returns_while_halving [clean]: --kernel halve_and_leave --grid 1 --block 128 --arg x=i32:128:iota
 // case skips_and_does_nothing [clean]: --kernel twice_guarded --grid 1 --block 64 --arg x=i32:64 --arg out=i32:64 --arg n=40
@@ -100,6 +101,19 @@ __global__ void border(int *x, int *edge, int n)
     s[threadIdx.x] = x[threadIdx.x];
     __syncthreads();
     x[threadIdx.x] = s[n - 1 - threadIdx.x];
+}
+
+__global__ void zero_or_mirror(int *out, int n)
+{
+    __shared__ int s[64];
+    int *mine = out + threadIdx.x;
+    if (threadIdx.x >= n) {
+        *mine = 0;
+        return;
+    }
+    s[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    *mine = s[n - 1 - threadIdx.x];
 }
 
 __global__ void drop_out(int *x, int rounds, int steps)

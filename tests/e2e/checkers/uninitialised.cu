@@ -8,10 +8,12 @@
 // case three_of_four_members [clean]: --kernel colours --grid 1 --block 32 --arg out=f32:32
 // case word_with_unwritten_byte [finds=uninitialized]: --kernel bytes_as_word --grid 1 --block 32 --arg out=i32:32 --arg filled=3
 // case word_of_written_bytes [clean]: --kernel bytes_as_word --grid 1 --block 32 --arg out=i32:32 --arg filled=4
+// case bit_fields [clean]: --kernel nibbles --grid 1 --block 32 --arg out=i32:32
 // case atomic_on_fresh_buffer [finds=uninitialized]: --kernel count --grid 2 --block 32 --arg total=i32:1:none
 // case local_array [finds=uninitialized]: --kernel table --grid 1 --block 64 --arg out=i32:64 --arg filled=9
 // case filled_local_array [clean]: --kernel table --grid 400 --block 64 --arg out=i32:25600 --arg filled=10
 // case left_by_an_earlier_block [finds=uninitialized]: --gpu g80 --kernel leftovers --grid 200 --block 32 --arg out=i32:6400
+// case guarded_reads_of_short_table [clean]: --kernel guarded_sum --grid 1 --block 32 --arg out=i32:32 --arg n=5
 // case fresh_from_malloc [finds=uninitialized]: --kernel heap --grid 1 --block 4 --arg out=i32:4 --arg index=1
 // case written_after_malloc [clean]: --kernel heap --grid 2 --block 4 --arg out=i32:8 --arg index=0
 // case arrays_in_recursion [clean]: --kernel recursive --grid 1 --block 32 --arg out=i32:32
@@ -84,6 +86,20 @@ __global__ void bytes_as_word(int *out, int filled)
     out[threadIdx.x] = words[threadIdx.x] + 1; // <- word_with_unwritten_byte
 }
 
+struct Nibbles {
+    unsigned low : 4, high : 4;
+};
+
+__global__ void nibbles(int *out)
+{
+    __shared__ Nibbles s[32];
+    s[threadIdx.x].low = threadIdx.x;
+    __syncthreads();
+    s[threadIdx.x ^ 1].high = 2;
+    __syncthreads();
+    out[threadIdx.x] = s[threadIdx.x].low + s[threadIdx.x].high;
+}
+
 __global__ void count(int *total)
 {
     atomicAdd(total, 1); // <- atomic_on_fresh_buffer
@@ -104,6 +120,19 @@ __global__ void leftovers(int *out)
         s[threadIdx.x] = 1;
     __syncthreads();
     out[blockIdx.x * 32 + threadIdx.x] = s[31 - threadIdx.x]; // <- left_by_an_earlier_block
+}
+
+__global__ void guarded_sum(int *out, int n)
+{
+    __shared__ int s[8];
+    if (threadIdx.x < n)
+        s[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    int sum = 0;
+    for (int i = 0; i < 8; i++)
+        if (i < n)
+            sum += s[i];
+    out[threadIdx.x] = sum;
 }
 
 __global__ void heap(int *out, int index)

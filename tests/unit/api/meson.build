@@ -1,3 +1,4 @@
 unit_tests = files(
+  'test_checks.c',
   'test_library.c',
 )
