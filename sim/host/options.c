@@ -72,7 +72,7 @@ bool host_options_read(struct host_options *options, const char *text)
         options_print_help(option_table);
         exit(STATUS_SUCCESS);
     }
-    if (!tracing_check(&options->tracing, options->functional))
+    if (!tracing_check(&options->tracing, options->functional, false))
         return false;
     for (size_t i = 0; i < options->tracing.files.count; i++)
         if (!settle_path(&options->tracing.files.items[i]))
