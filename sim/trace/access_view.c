@@ -77,7 +77,9 @@ static struct access_pattern regular_pattern(const struct recorded_access *acces
     if (shift)
         return (struct access_pattern){LANES_SHIFTED, step,
                                        phrased("consecutive, shifted by %s", distance(access, shift).text)};
-    return (struct access_pattern){LANES_CONSECUTIVE, step, {"consecutive"}};
+    bool has_gaps = highest_bit(access->mask) - lowest_bit(access->mask) >= count_bits(access->mask);
+    return (struct access_pattern){LANES_CONSECUTIVE, step,
+                                   phrased("consecutive%s", has_gaps ? ", with gaps for idle lanes" : "")};
 }
 
 static bool find_rows(const struct recorded_access *access, unsigned width, struct access_pattern *pattern)
