@@ -18,7 +18,7 @@ static bool can_be_scalar(struct node *node)
     if (!node_has(node, UNIFORM_TWIN) || node->block->is_divergent || node->guard || node->dest_count != 1 ||
         !node->dests[0]->words)
         return false;
-    if (node->dests[0]->partner && !node->dests[0]->partner->is_scalar)
+    if (node->dests[0]->is_varying || (node->dests[0]->partner && !node->dests[0]->partner->is_scalar))
         return false;
     FOR_EACH_INPUT (input, node)
         if (!value_is_constant(*input) && !(*input)->is_scalar)
@@ -44,8 +44,20 @@ static bool find_scalars_in(struct block *block)
     return changed;
 }
 
+/* Global addresses and stored data come from general registers, so they count as varying from here on. */
+static void claim_memory_operands(struct code *code)
+{
+    FOR_EACH_BLOCK (block, code)
+        FOR_EACH_NODE (node, &block->nodes)
+            if (node->flags & OPERATION_ACCESSES)
+                for (unsigned i = node_instruction(code, node)->space > SPACE_GLOBAL; i < node->source_count;
+                     i++)
+                    node->sources[i]->is_varying = true;
+}
+
 static void find_scalars(struct code *code)
 {
+    claim_memory_operands(code);
     LIST_FOR_EACH (value, &code->values)
         (*value)->is_scalar = (*value)->kind == VALUE_VARIABLE && !(*value)->is_varying && (*value)->words;
     bool changed = true;
@@ -70,10 +82,11 @@ static struct node *add_load(struct placer *p, enum machine_opcode opcode, struc
 }
 
 static struct value *find_load(const struct placer *p, enum machine_opcode opcode,
-                               const struct value *constant)
+                               const struct value *constant, const struct value *guard)
 {
     for (uint32_t i = 0; i < MIN(p->load_count, REMEMBERED_CONSTANTS); i++)
-        if (p->loads[i]->opcode == opcode && values_equal(p->loads[i]->sources[0], constant))
+        if (p->loads[i]->opcode == opcode && p->loads[i]->guard == guard &&
+            values_equal(p->loads[i]->sources[0], constant))
             return p->loads[i]->dests[0];
     return NULL;
 }
@@ -87,7 +100,7 @@ static struct value *remember(struct placer *p, struct node *load)
 static struct value *load_constant(struct placer *p, enum machine_opcode opcode, struct value *constant,
                                    const struct node *user)
 {
-    struct value *known = find_load(p, opcode, constant);
+    struct value *known = find_load(p, opcode, constant, NULL);
     if (known)
         return known;
     struct node *low = NULL;
@@ -106,7 +119,7 @@ static struct value *load_constant(struct placer *p, enum machine_opcode opcode,
 /* The variable's offset, joined with the block's place in its cluster. */
 static struct value *load_shared_address(struct placer *p, struct value *address, const struct node *user)
 {
-    struct value *known = find_load(p, M_ULEA, address);
+    struct value *known = find_load(p, M_ULEA, address, NULL);
     if (known)
         return known;
     struct value *place = load_constant(p, M_S2UR, value_constant(p->code, VALUE_IMMEDIATE, 0, 1), user);
@@ -145,6 +158,23 @@ static struct value *place_immediate(struct placer *p, struct node *node, struct
     return load_constant(p, M_UMOV, source, node);
 }
 
+static bool is_predicated(const struct node *node)
+{
+    return node->guard && node->block->steps.items[node->step].is_optional;
+}
+
+/* The uniform datapath cannot follow a lane's predicate, so predicated code loads its own parameters. */
+static struct value *load_under_guard(struct placer *p, struct value *parameter, const struct node *user)
+{
+    struct value *known = find_load(p, M_ULDC, parameter, NULL);
+    if (known || (known = find_load(p, M_LDC, parameter, user->guard)))
+        return known;
+    struct node *load = add_load(p, M_LDC, parameter, parameter->words, user);
+    load->guard = user->guard;
+    load->is_invariant = false;
+    return remember(p, load);
+}
+
 static struct value *place_parameter(struct placer *p, struct node *node, struct value *source,
                                      bool *field_is_free)
 {
@@ -152,9 +182,11 @@ static struct value *place_parameter(struct placer *p, struct node *node, struct
         *field_is_free = false;
         return source;
     }
-    struct value *in_register = node->is_scalar ? NULL : find_load(p, M_LDC, source);
+    struct value *in_register = node->is_scalar ? NULL : find_load(p, M_LDC, source, NULL);
     if (in_register)
         return in_register;
+    if (is_predicated(node) && !p->code->target.has_constant_operands)
+        return load_under_guard(p, source, node);
     bool is_uniform = node->is_scalar || *field_is_free;
     *field_is_free = false;
     return load_constant(p, is_uniform ? M_ULDC : M_LDC, source, node);

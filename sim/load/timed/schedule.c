@@ -5,9 +5,10 @@
 #include "sim/load/timed/passes.h"
 
 enum {
-    WINDOW = 192,     /* how many waiting nodes a load, or what it needs, can overtake */
-    PREDICATES = 6,   /* of the seven, leaving one for the loop around */
-    NEAR_WINDOW = 24, /* likewise for other nodes that take a register */
+    WINDOW = 192,        /* how many waiting nodes a load, or what it needs, can overtake */
+    UNROLLED_LOADS = 16, /* in flight, in a loop that ptxas unrolled, however many registers are free */
+    PREDICATES = 6,      /* of the seven, leaving one for the loop around */
+    NEAR_WINDOW = 24,    /* likewise for other nodes that take a register */
 };
 
 #define NOWHERE UINT32_MAX
@@ -18,7 +19,7 @@ struct item {
     uint32_t pressure;         /* before the node, if those that wait go in their order */
     int32_t growth;            /* of the pressure, if it went now */
     uint32_t loaded_registers; /* that it fills from memory */
-    bool is_done;
+    bool is_done, is_in_flight;
 };
 
 /* The nodes that read a value which dies in the block. */
@@ -35,6 +36,7 @@ struct scheduler {
     struct item *items;
     struct readers *readers; /* by value id */
     uint32_t first, budget, cycle;
+    uint32_t loads_in_flight;
     uint32_t
         predicates; /* guards made in the block and still to be read there; the others can be made again */
 };
@@ -122,7 +124,9 @@ static uint32_t pick(const struct scheduler *s)
             continue;
         }
         if (item->growth > 0) {
-            bool fits = !is_full && peak + wanted / 2 + (uint32_t)item->growth <= s->budget;
+            bool is_held_back =
+                item->loaded_registers && s->block->trips > 1 && s->loads_in_flight >= UNROLLED_LOADS;
+            bool fits = !is_full && !is_held_back && peak + wanted / 2 + (uint32_t)item->growth <= s->budget;
             is_full |= !fits && item->loaded_registers;
             if (!fits || (distance >= NEAR_WINDOW && !s->vertices[i].feeds_load))
                 continue;
@@ -156,6 +160,20 @@ static void release_input(struct scheduler *s, const struct value *value, uint32
     s->predicates -= !value->words && !readers->waiting;
 }
 
+static void count_loads_in_flight(struct scheduler *s, struct node *node, struct item *item)
+{
+    FOR_EACH_INPUT (input, node) {
+        const struct node *def = (*input)->def;
+        if (def && def->block == s->block) {
+            struct item *maker = &s->items[def->position - s->block->start - 1];
+            s->loads_in_flight -= maker->is_in_flight;
+            maker->is_in_flight = false;
+        }
+    }
+    item->is_in_flight = item->loaded_registers;
+    s->loads_in_flight += item->is_in_flight;
+}
+
 static void issue(struct scheduler *s, uint32_t place)
 {
     struct item *item = &s->items[place];
@@ -165,6 +183,7 @@ static void issue(struct scheduler *s, uint32_t place)
         link = &s->items[*link].next;
     *link = item->next;
     item->is_done = true;
+    count_loads_in_flight(s, node, item);
 
     change_pressure(s, s->first, place, written_registers(node));
     for (unsigned i = 0; i < node->dest_count; i++)
