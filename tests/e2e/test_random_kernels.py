@@ -19,7 +19,8 @@ DEFAULT_SEEDS = "0,40" if os.environ.get("SIMT_SHORT_TESTS") else "0,300"
 class RandomKernels(ToolTest):
     def check(self, seeds: range) -> None:
         path = self.write("random.cu", random_kernels.source(seeds))
-        self.run_tool("cc -w -O0 -ffp-contract=off -fno-strict-aliasing -o host -x c", path)
+        # Without -frounding-math, gcc 12 folds `0.0f - (float)i` to a negation, which gives -0.
+        self.run_tool("cc -w -O0 -frounding-math -ffp-contract=off -fno-strict-aliasing -o host -x c", path)
         expected = [int(word) for word in self.run_tool(self.folder / "host").stdout.split()]
         shape = f"--functional --threads 1 --grid {len(seeds)} --block {THREADS} --arg out=i32:{len(expected)}"
         for level in ("", "-O0"):
