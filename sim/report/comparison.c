@@ -25,6 +25,30 @@ static bool differs(const struct table *table, enum measure_id id)
     return false;
 }
 
+static bool has_launch_cost(const struct table *table)
+{
+    for (uint32_t i = 0; i < table->count; i++) {
+        const double *values = table->launches[i].measures.values;
+        if (values[MEASURE_CYCLES] > values[MEASURE_KERNEL_CYCLES])
+            return true;
+    }
+    return false;
+}
+
+static bool is_shown(const struct table *table, enum measure_id id, bool is_timed)
+{
+    switch (id) {
+    case MEASURE_CYCLES:
+        return is_timed;
+    case MEASURE_KERNEL_CYCLES:
+        return has_launch_cost(table);
+    case MEASURE_INSTRUCTIONS:
+        return true;
+    default:
+        return differs(table, id);
+    }
+}
+
 static struct phrase speed(const struct measures *first, const struct measures *own)
 {
     double before = first->values[MEASURE_MICROSECONDS], after = own->values[MEASURE_MICROSECONDS];
@@ -63,7 +87,7 @@ static void write_table(const struct table *table, struct text *text)
     for (enum measure_id id = 0; id < MEASURE_COUNT; id++) {
         for (uint32_t i = 0; i < count; i++)
             cells[i] = measure_text(&shown[i].measures, id);
-        if (differs(table, id) || id == MEASURE_INSTRUCTIONS || (id == MEASURE_KERNEL_CYCLES && is_timed))
+        if (is_shown(table, id, is_timed))
             write_row(measure_infos[id].label, cells, count, text);
     }
     if (is_timed) {

@@ -51,6 +51,7 @@ static void write_gpu(struct json *json, const struct gpu_config *config)
     json_count(json, "fp32Lanes", config->fp32_lanes);
     json_count(json, "fp64Lanes", config->fp64_lanes);
     json_count(json, "dramGbPerSecond", config->dram_gb_per_second);
+    json_count(json, "coalescing", config->coalescing);
     json_count(json, "banks", bank_count(config->banking));
     json_count(json, "hasStack", config->divergence == DIVERGENCE_STACK);
     json_close(json, '}');

@@ -61,13 +61,15 @@ static void write_lines(struct json *json, const struct recording *recording)
 
 static void write_instructions(struct json *json, const struct recording *recording)
 {
-    open_table(json, "instructions",
-               "text line flops isDouble isSelect executions lanes idleLanes requests sectors usedBytes "
-               "leastSectors sharedRequests conflicts stallCycles mainStall");
+    open_table(
+        json, "instructions",
+        "text label line flops isDouble isSelect executions lanes idleLanes requests sectors usedBytes "
+        "leastSectors sharedRequests conflicts stallCycles mainStall");
     LIST_FOR_EACH (instruction, &recording->instructions) {
         const struct totals *totals = &instruction->totals;
         json_open(json, NULL, '[');
         json_string(json, NULL, instruction->text);
+        json_string(json, NULL, instruction->label ? instruction->label : "");
         ADD_COUNTS(json, instruction->line, instruction->flops, instruction->is_double,
                    instruction->is_select, totals->executions, totals->lanes, totals->idle_lanes,
                    totals->global_requests, totals->sectors, totals->used_bytes, totals->least_sectors,

@@ -158,6 +158,14 @@ static void mark_selects(struct recording *recording, const struct routine *rout
             recording->instructions.items[routine->first_op + annotation->instruction].is_select = true;
 }
 
+static void add_labels(struct recording *recording, const struct routine *routine)
+{
+    LIST_FOR_EACH (label, &routine->function->labels)
+        if (label->instruction < routine->function->instructions.count)
+            recording->instructions.items[routine->first_op + label->instruction].label =
+                arena_format(&recording->arena, "%s", label->name);
+}
+
 /* As rooflines count them: two for a multiply-add, and none for moves, comparisons and conversions. */
 static uint8_t flops_of(const struct instruction *instruction)
 {
@@ -196,8 +204,10 @@ void catalogue_program(struct recording *recording, const struct program *progra
                                                  .is_double = op->instruction->types[0] == TYPE_F64});
     }
     text_free(&text);
-    LIST_FOR_EACH (routine, &program->routines)
+    LIST_FOR_EACH (routine, &program->routines) {
         mark_selects(recording, *routine);
+        add_labels(recording, *routine);
+    }
     add_lines(recording, program, source);
     guess_selects(recording, program);
     recording->kernel = arena_format(arena, "%s", program->kernel->source_name);

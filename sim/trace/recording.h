@@ -122,8 +122,9 @@ struct recorded_line {
 
 /* A PTX instruction. Its index is that of its op in the program. */
 struct recorded_instruction {
-    const char *text; /* "" if only advice was wanted */
-    uint32_t line;    /* in recording.lines */
+    const char *text;  /* "" if only advice was wanted */
+    uint32_t line;     /* in recording.lines */
+    const char *label; /* the last of those before it, or NULL */
     uint32_t ptx_line;
     uint8_t flops;  /* floating-point operations for each lane */
     bool is_double; /* they have double precision */

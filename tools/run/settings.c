@@ -81,7 +81,8 @@ static bool option_buffer(void *field, const struct option *option, const char *
 /* The options before it hold for this run too, except those that name a file for one run to write. */
 static bool option_versus(void *field, const struct option *option, const char *value)
 {
-    (void)option, (void)value;
+    if (value)
+        return fail("%s takes no value; the options of the other run follow it", option->name);
     struct settings *settings = field;
     for (struct binding *binding = settings->bindings; binding; binding = binding->next)
         binding->is_default = true;

@@ -60,15 +60,23 @@ function link(x1, y1, x2, y2, look = "link") {
 
 function hatching() {
   const pattern = {id: "hatching", width: 6, height: 6, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)"};
-  return svg("svg", {id: "patterns", "aria-hidden": true}, svg("pattern", pattern, box(0, 0, 6, 6, ""), line(0, 0, 0, 6, "")));
+  return svg(
+    "svg",
+    {id: "patterns", "aria-hidden": true},
+    svg("pattern", pattern, box(0, 0, 6, 6, ""), line(0, 0, 0, 6, "")),
+  );
 }
 
 // ---- Parts of a page ----
 
 // `entries` are [look, meaning].
 function legend(entries) {
-  return html("div.legend", entries.map(([look, meaning]) =>
-    html("span", svg("svg", {viewBox: "0 0 14 14", "aria-hidden": true}, box(0.5, 0.5, 13, 13, look)), meaning)));
+  return html(
+    "div.legend",
+    entries.map(([look, meaning]) =>
+      html("span", svg("svg", {viewBox: "0 0 14 14", "aria-hidden": true}, box(0.5, 0.5, 13, 13, look)), meaning),
+    ),
+  );
 }
 
 function bar(share) {
@@ -76,23 +84,38 @@ function bar(share) {
 }
 
 function table(headings, rows) {
-  return html("table.wide",
-    headings && html("tr", headings.map((heading) => html("th", {scope: "col"}, heading))),
-    rows.map((cells) => html("tr", cells.map((cell) => (cell?.tagName === "TD" ? cell : html("td", cell))))));
+  return html(
+    "table.wide",
+    headings &&
+      html(
+        "tr",
+        headings.map((heading) => html("th", {scope: "col"}, heading)),
+      ),
+    rows.map((cells) =>
+      html(
+        "tr",
+        cells.map((cell) => (cell?.tagName === "TD" ? cell : html("td", cell))),
+      ),
+    ),
+  );
 }
 
 function chooser(title, names, chosen, onChoice) {
-  const select = html("select", {onchange: () => onChoice(select.selectedIndex)}, names.map((name) => html("option", name)));
+  const select = html(
+    "select",
+    {onchange: () => onChoice(select.selectedIndex)},
+    names.map((name) => html("option", name)),
+  );
   select.selectedIndex = chosen;
   return html("label", `${title} `, select);
 }
 
 // A chooser, above what `draw` makes of the chosen item.
 function choice(title, items, nameOf, draw, chosen = 0) {
-  const body = html("div");
+  const body = html("div.choice");
   const show = (index) => replace(body, draw(items[index]));
   show(chosen);
-  return [items.length > 1 && html("div.controls", chooser(title, items.map(nameOf), chosen, show)), body];
+  return [items.length > 1 && chooser(title, items.map(nameOf), chosen, show), body];
 }
 
 const explanation = (text) => html("p.explanation", text);
@@ -116,7 +139,10 @@ const most = (items, valueOf) => items.reduce((highest, item) => Math.max(highes
 
 function indexOfMost(items, valueOf) {
   const highest = most(items, valueOf);
-  return Math.max(items.findIndex((item) => valueOf(item) === highest), 0);
+  return Math.max(
+    items.findIndex((item) => valueOf(item) === highest),
+    0,
+  );
 }
 
 // The groups, in the order of their first items.

@@ -6,7 +6,8 @@
   const offered = views.filter((view) => !view.needs.includes("several") || launches.length > 1);
   const shown = {view: 0, launch: 0};
   const wrapped = (index, items) => (index + items.length) % items.length;
-  const shapeText = (sizes, noun) => (sizes[1] * sizes[2] > 1 ? `${sizes.slice(0, sizes[2] > 1 ? 3 : 2).join("×")} ${noun}s` : counted(sizes[0], noun));
+  const shapeText = (sizes, noun) =>
+    sizes[1] * sizes[2] > 1 ? `${sizes.slice(0, sizes[2] > 1 ? 3 : 2).join("×")} ${noun}s` : counted(sizes[0], noun);
 
   function drawView(view, launch) {
     if (view.needs.includes("detail") && !launch.hasDetail)
@@ -38,8 +39,14 @@
   function showAddressed() {
     const [id, number] = location.hash.slice(1).split("/");
     show({
-      view: Math.max(offered.findIndex((view) => view.id === id), 0),
-      launch: Math.max(launches.findIndex((launch) => launch.number === Number(number)), 0),
+      view: Math.max(
+        offered.findIndex((view) => view.id === id),
+        0,
+      ),
+      launch: Math.max(
+        launches.findIndex((launch) => launch.number === Number(number)),
+        0,
+      ),
     });
   }
 
@@ -62,8 +69,10 @@
   // A focused control keeps the keys that it has a use for.
   function onKey(event) {
     const key = event.key.toLowerCase();
-    const isTaken = key === " " ? event.target.closest("button:not([aria-selected=true]), summary, select") || !Player.current
-      : key.startsWith("arrow") && event.target.closest("input, select");
+    const isTaken =
+      key === " "
+        ? event.target.closest("button:not([aria-selected=true]), summary, select") || !Player.current
+        : key.startsWith("arrow") && event.target.closest("input, select");
     const isShortcut = event.metaKey || event.ctrlKey !== event.altKey; // Both together are AltGr.
     if (!Object.hasOwn(keys, key) || isTaken || isShortcut) return;
     event.preventDefault();
@@ -72,10 +81,17 @@
 
   function start() {
     document.body.append(hatching());
-    replace(byId("tabs"), offered.map((view, index) =>
-      html("button", {id: `tab-${view.id}`, role: "tab", onclick: () => show({view: index})})));
+    replace(
+      byId("tabs"),
+      offered.map((view, index) =>
+        html("button", {id: `tab-${view.id}`, role: "tab", onclick: () => show({view: index})}),
+      ),
+    );
     if (launches.length > 1)
-      replace(byId("launches"), chooser("Launch", launches.map(launchName), 0, (index) => show({launch: index})));
+      replace(
+        byId("launches"),
+        chooser("Launch", launches.map(launchName), 0, (index) => show({launch: index})),
+      );
     byId("theme").addEventListener("click", toggleTheme);
     byId("projector").addEventListener("click", toggleProjector);
     document.addEventListener("keydown", onKey);

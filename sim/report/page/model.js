@@ -18,11 +18,13 @@ const lanesOf = (mask) => range(WARP_SIZE).filter((lane) => hasLane(mask, lane))
 // As in "0-7, 12".
 function laneList(mask) {
   const starts = lanesOf(mask).filter((lane) => lane === 0 || !hasLane(mask, lane - 1));
-  return starts.map((first) => {
-    let last = first;
-    while (last + 1 < WARP_SIZE && hasLane(mask, last + 1)) last++;
-    return last > first ? `${first}-${last}` : first;
-  }).join(", ");
+  return starts
+    .map((first) => {
+      let last = first;
+      while (last + 1 < WARP_SIZE && hasLane(mask, last + 1)) last++;
+      return last > first ? `${first}-${last}` : first;
+    })
+    .join(", ");
 }
 
 // As in "[3][15]", for an offset in bytes.
@@ -39,8 +41,12 @@ function subscript({elementBytes, dimensions}, offset) {
 function readCode(detail) {
   const files = rowsOf(detail.files);
   const lines = rowsOf(detail.lines).map((row) => ({...row, file: files[row.file], instructions: []}));
-  const instructions = rowsOf(detail.instructions).map((row, index) =>
-    ({...row, index, line: lines[row.line], text: row.text.trim().replace(/\s+/g, " ")}));
+  const instructions = rowsOf(detail.instructions).map((row, index) => ({
+    ...row,
+    index,
+    line: lines[row.line],
+    text: row.text.trim().replace(/\s+/g, " "),
+  }));
   for (const instruction of instructions) instruction.line.instructions.push(instruction);
   const advice = rowsOf(detail.advice).map((row) => ({...row, line: lines[row.line]}));
   return {files, lines, instructions, advice};
@@ -86,7 +92,11 @@ function readLaunch(data) {
     ...data,
     name: `${data.kernel} on ${data.gpu.name}`,
     figures: Object.fromEntries(report.figures.map(({key}, index) => [key, data.figures[index]])),
-    measures: report.measures.map((name, index) => ({name, value: data.measures[index][0], text: data.measures[index][1]})),
+    measures: report.measures.map((name, index) => ({
+      name,
+      value: data.measures[index][0],
+      text: data.measures[index][1],
+    })),
     findings: data.remarks.filter((remark) => remark.kind),
     hasDetail: Boolean(data.detail),
     // Read on first use, so that a report of many kernels opens at once.

@@ -11,13 +11,21 @@ class Player {
     Object.assign(this, {count, draw, milliseconds, nameOf});
     this.stage = html("div");
     this.position = html("output", {"aria-live": "off"});
-    this.slider = html("input", {type: "range", max: count - 1, "aria-label": "Position", oninput: () => this.seek(Number(this.slider.value))});
+    this.slider = html("input", {
+      type: "range",
+      max: count - 1,
+      "aria-label": "Position",
+      oninput: () => this.seek(Number(this.slider.value)),
+    });
     this.playButton = html("button.play", {onclick: () => this.toggle()}, "Play");
-    this.controls = html("div.player",
+    this.controls = html(
+      "div.player",
       html("button.back", {onclick: () => this.seek(this.frame - 1)}, "Back"),
       this.playButton,
       html("button.step", {onclick: () => this.seek(this.frame + 1)}, "Step"),
-      this.slider, this.position);
+      this.slider,
+      this.position,
+    );
     this.show(start);
   }
 
@@ -52,7 +60,7 @@ class Player {
 
 function played(options) {
   const player = new Player(options);
-  return [html("div.controls", player.controls), player.stage];
+  return [player.controls, player.stage];
 }
 
 // The first of `size` rows to show, such that the current one stays near the middle.

@@ -32,7 +32,13 @@
     return range(WARP_SIZE).map((lane) => {
       const x = LEFT + lane * CELL;
       if (row.kind === "run")
-        return box(x + 1, y + 2, CELL - 2, ROW_HEIGHT - 4, hasLane(row.mask, lane) ? "good" : hasLane(row.live, lane) ? "waste" : "panel");
+        return box(
+          x + 1,
+          y + 2,
+          CELL - 2,
+          ROW_HEIGHT - 4,
+          hasLane(row.mask, lane) ? "good" : hasLane(row.live, lane) ? "waste" : "panel",
+        );
       if (!hasLane(row.mask, lane)) return null;
       const side = row.paths.findIndex(([, mask]) => hasLane(mask, lane));
       const mark = {split: String.fromCharCode(97 + side), rejoin: "∨", barrier: "═", exit: "×"}[row.kind];
@@ -42,15 +48,20 @@
 
   function drawRow(row, y, isCurrent, isAhead) {
     const [middle, indent] = [y + ROW_HEIGHT / 2, Math.min(row.depth, 8)];
-    return svg("g", {class: isAhead ? "ahead" : ""},
+    return svg(
+      "g",
+      {class: isAhead ? "ahead" : ""},
       range(indent).map((level) => line(52 + 16 * level, y, 52 + 16 * level, y + ROW_HEIGHT, "link")),
-      row.kind === "run" ? [
-        label(38, middle, row.source.number, "end faint code"),
-        label(48 + 16 * indent, middle, clipped(row.source.text, 65 - 2 * indent), "code"),
-        label(WIDTH - 12, middle, row.count, "end faint"),
-      ] : label(48 + 16 * indent, middle, eventText(row), `strong ${row.kind === "split" ? "warning" : "faint"}`),
+      row.kind === "run"
+        ? [
+            label(38, middle, row.source.number, "end faint code"),
+            label(48 + 16 * indent, middle, clipped(row.source.text, 65 - 2 * indent), "code"),
+            label(WIDTH - 12, middle, row.count, "end faint"),
+          ]
+        : label(48 + 16 * indent, middle, eventText(row), `strong ${row.kind === "split" ? "warning" : "faint"}`),
       cells(row, y),
-      isCurrent && box(1, y, WIDTH - 2, ROW_HEIGHT, "frame"));
+      isCurrent && box(1, y, WIDTH - 2, ROW_HEIGHT, "frame"),
+    );
   }
 
   function caption(row, {gpu, detail}) {
@@ -77,17 +88,39 @@
       const isPlaying = Boolean(Player.current.timer);
       return [
         html("p.caption", clipped(text, 260)),
-        diagram(WIDTH, TOP + Math.min(ROWS, rows.length) * ROW_HEIGHT + 2, text,
-          label(LEFT - 8, 12, "lane", "end faint"), label(WIDTH - 4, 12, "instr.", "end faint small"),
+        diagram(
+          WIDTH,
+          TOP + Math.min(ROWS, rows.length) * ROW_HEIGHT + 2,
+          text,
+          label(LEFT - 8, 12, "lane", "end faint"),
+          label(WIDTH - 4, 12, "instr.", "end faint small"),
           range(WARP_SIZE).map((lane) => label(LEFT + (lane + 0.5) * CELL, 12, lane, "middle faint small")),
-          rows.slice(first, first + ROWS).map((row, index) =>
-            drawRow(row, TOP + index * ROW_HEIGHT, first + index === current, isPlaying && first + index > current))),
+          rows
+            .slice(first, first + ROWS)
+            .map((row, index) =>
+              drawRow(row, TOP + index * ROW_HEIGHT, first + index === current, isPlaying && first + index > current),
+            ),
+        ),
       ];
     };
     return [
-      played({count: rows.length, start: Math.max(rows.findIndex((row) => row.kind === "split"), 0), draw: drawFrame}),
-      legend([["good", "runs"], ["waste", `waits for other lanes: ${grouped(lost)} of ${grouped(WARP_SIZE * sum(runs, (row) => row.count))} slots`], ["panel", "has no thread, or has ended"]]),
-      warp.startsLate && html("p.note", "This warp is shown from its first split on."),
+      played({
+        count: rows.length,
+        start: Math.max(
+          rows.findIndex((row) => row.kind === "split"),
+          0,
+        ),
+        draw: drawFrame,
+      }),
+      legend([
+        ["good", "runs"],
+        [
+          "waste",
+          `waits for other lanes: ${grouped(lost)} of ${grouped(WARP_SIZE * sum(runs, (row) => row.count))} slots`,
+        ],
+        ["panel", "has no thread, or has ended"],
+      ]),
+      warp.startsLate > 0 && html("p.note", "This warp is shown from its first split on."),
       warp.stepsLeftOut > 0 && html("p.note", `Left out: ${counted(warp.stepsLeftOut, "later step")}.`),
     ];
   }
@@ -97,8 +130,16 @@
     if (!warps.length) return empty("No warp was recorded.");
     const nameOf = (warp) => `${warpName(warp)}${warp.hasSplit ? " (diverges)" : ""}`;
     return [
-      explanation("A warp issues one instruction for its 32 lanes. Where they disagree at a branch, each side runs while the other waits. Time goes down."),
-      choice("Warp", warps, nameOf, (warp) => drawWarp(warp, launch), indexOfMost(warps, (warp) => warp.hasSplit)),
+      explanation(
+        "A warp issues one instruction for its 32 lanes. Where they disagree at a branch, each side runs while the other waits. Time goes down.",
+      ),
+      choice(
+        "Warp",
+        warps,
+        nameOf,
+        (warp) => drawWarp(warp, launch),
+        indexOfMost(warps, (warp) => warp.hasSplit),
+      ),
     ];
   }
 

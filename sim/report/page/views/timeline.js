@@ -3,14 +3,21 @@
 
 // The look of a wait, which the pipeline shares. Waits differ in thickness as well as in colour.
 function waitStyle(reason) {
-  return {
-    stall_global_memory: {look: "global", thickness: 0.7},
-    stall_shared_memory: {look: "shared", thickness: 0.45},
-    stall_barrier: {look: "barrier", thickness: 0.25},
-  }[reason.key] ?? {look: "other", thickness: 0.12};
+  return (
+    {
+      stall_global_memory: {look: "global", thickness: 0.7},
+      stall_shared_memory: {look: "shared", thickness: 0.45},
+      stall_barrier: {look: "barrier", thickness: 0.25},
+    }[reason.key] ?? {look: "other", thickness: 0.12}
+  );
 }
 
-const WAIT_LEGEND = [["global", "waits for global memory (thick)"], ["shared", "shared memory"], ["barrier", "a barrier (thin)"], ["other", "anything else"]];
+const WAIT_LEGEND = [
+  ["global", "waits for global memory (thick)"],
+  ["shared", "shared memory"],
+  ["barrier", "a barrier (thin)"],
+  ["other", "anything else"],
+];
 
 {
   const [LEFT, RIGHT, TOP] = [150, WIDTH - 40, 4];
@@ -21,7 +28,11 @@ const WAIT_LEGEND = [["global", "waits for global memory (thick)"], ["shared", "
 
     add(look, left, right, middle, height) {
       const [from, to] = [Math.max(left, LEFT), Math.min(right, RIGHT)];
-      if (to > from) this.paths.set(look, `${this.paths.get(look) ?? ""}M${from.toFixed(2)} ${middle - height / 2}H${to.toFixed(2)}v${height}H${from.toFixed(2)}z`);
+      if (to > from)
+        this.paths.set(
+          look,
+          `${this.paths.get(look) ?? ""}M${from.toFixed(2)} ${middle - height / 2}H${to.toFixed(2)}v${height}H${from.toFixed(2)}z`,
+        );
     }
 
     draw() {
@@ -63,21 +74,30 @@ const WAIT_LEGEND = [["global", "waits for global memory (thick)"], ["shared", "
       y += 8;
     }
     const verdict = `${counted(issued, "issue")} in ${counted(end - first, "cycle")}: ${percent(issued / (end - first) / schedulers.length)} of the cycles of ${schedulers.length > 1 ? "these schedulers" : "this scheduler"}.`;
-    return [html("p.caption", verdict), diagram(WIDTH, y + 44, verdict, horizontalAxis(x, TOP, y, "cycle"), names, boxes.draw())];
+    return [
+      html("p.caption", verdict),
+      diagram(WIDTH, y + 44, verdict, horizontalAxis(x, TOP, y, "cycle"), names, boxes.draw()),
+    ];
   }
 
   function drawSchedulers(schedulers, first, end) {
     const spans = [end - first, ...[4000, 1000, 250, 60].filter((span) => 1.5 * span < end - first)];
-    return choice("Width", spans, (span) => counted(span, "cycle"), (span) => {
-      const step = Math.ceil(span / 8);
-      const startOf = (frame) => first + frame * step;
-      return played({
-        count: Math.ceil((end - first - span) / step) + 1,
-        milliseconds: 400,
-        nameOf: (frame) => `from cycle ${grouped(startOf(frame))}`,
-        draw: (frame) => drawSpan(schedulers, startOf(frame), startOf(frame) + span),
-      });
-    }, spans.findIndex((span) => span <= 6000));
+    return choice(
+      "Width",
+      spans,
+      (span) => counted(span, "cycle"),
+      (span) => {
+        const step = Math.ceil(span / 8);
+        const startOf = (frame) => first + frame * step;
+        return played({
+          count: Math.ceil((end - first - span) / step) + 1,
+          milliseconds: 400,
+          nameOf: (frame) => `from cycle ${grouped(startOf(frame))}`,
+          draw: (frame) => drawSpan(schedulers, startOf(frame), startOf(frame) + span),
+        });
+      },
+      spans.findIndex((span) => span <= 6000),
+    );
   }
 
   function draw({detail}) {
@@ -89,10 +109,18 @@ const WAIT_LEGEND = [["global", "waits for global memory (thick)"], ["shared", "
       .sort((a, b) => a.number - b.number);
     const sets = schedulers.length > 1 ? [schedulers, ...schedulers.map((scheduler) => [scheduler])] : [schedulers];
     const nameOf = (set) => (set.length > 1 ? "all" : set[0].number);
-    const isCrowded = sum(schedulers, ({warps}) => warps.length) > 32 && sets.length > 1;
+    const isCrowded = sum(schedulers, ({warps}) => warps.length) > 16 && sets.length > 1;
     return [
-      explanation(`The warps on SM ${sm}. A scheduler issues for any of its warps that is ready, so a wait costs nothing while another warp has work. A gap in a scheduler's row is latency that nothing hid.`),
-      choice("Scheduler", sets, nameOf, (set) => drawSchedulers(set, first, most(issues, ({cycle}) => cycle) + 1), isCrowded ? 1 : 0),
+      explanation(
+        `The warps on SM ${sm}. A scheduler issues for any of its warps that is ready, so a wait costs nothing while another warp has work. A gap in a scheduler's row is latency that nothing hid.`,
+      ),
+      choice(
+        "Scheduler",
+        sets,
+        nameOf,
+        (set) => drawSchedulers(set, first, most(issues, ({cycle}) => cycle) + 1),
+        isCrowded ? 1 : 0,
+      ),
       legend([["good", "issues"], ...WAIT_LEGEND]),
       leftOut(detail.issuesLeftOut, "later issue", "--trace-cycles"),
     ];
