@@ -73,12 +73,35 @@ class KernelTest(ToolTest):
         findings = self.launch(KERNELS / "spin_lock.cu", "--gpu gtx480", status=1).findings
         self.assertEqual([kind for kind, _ in findings], ["deadlock"])
 
+    def test_the_portable_spin_lock_does_not(self):
+        self.assertEqual(self.result("spin_lock_portable.cu", "counter", "i32", "--gpu gtx480"), [128])
+
+    def test_access_patterns(self):
+        self.assertEqual(self.result("grid_stride.cu", "y", "f32"), list(range(1, 32768, 2)))
+        gathered = self.result("gather.cu", "out", "f32", "--arg stride=8 --arg offset=3")
+        self.assertEqual(gathered, list(range(3, 8 * 65536, 8)))
+        self.assertEqual(self.result("particles.cu", "particles", "f32")[5:8], [5, 6 + 9 / 2, 7])
+        self.assertEqual(self.result("particles.cu", "x", "f32", "--kernel move_arrays")[:2], [1.5, 2.5])
+        transposed = [256 * column + row for row in range(256) for column in range(256)]
+        self.assertEqual(self.result("transpose.cu", "out", "f32", "-D PADDING=1"), transposed)
+
+    def test_memory_spaces_and_registers(self):
+        self.assertEqual(self.result("constant_table.cu", "out", "f32", "--arg spread=1"), [sum(range(32))] * 4096)
+        digits = self.result("local_array.cu", "digits", "i32")
+        counts = [digits[i::4096].count(digits[i]) for i in range(4096)]
+        for kernel in ("count_indexed", "count_unrolled"):
+            self.assertEqual(self.result("local_array.cu", "out", "i32", f"--kernel {kernel}"), counts)
+        sums = self.result("power_sums.cu", "out", "f32", "--arg in=f32:32768:fill=2")
+        self.assertEqual(sums[::2048], [16 * 2**power for power in range(1, 41)])
+        self.assertEqual(self.result("register_banks.ptx", "out", "u32"), [(1 * 5 + 9) + (2 * 3 + 4) + (6 * 7 + 8)])
+
     def test_reductions(self):
         for file in ("reduction.cu", "reduction.cl"):
             self.assertEqual(self.result(file, "out", "i32"), [7, 9])
-        for kernel in ("reduce_interleaved", "reduce_strided_index"):
+        for file, kernel in (("reduction.cu", "reduce_interleaved"), ("reduction.cu", "reduce_strided_index"),
+                             ("reduction_faster.cu", "reduce_sequential"), ("reduction_faster.cu", "reduce_shuffle")):
             self.assertEqual(
-                self.result("reduction.cu", "out", "i32", f"--kernel {kernel}"),
+                self.result(file, "out", "i32", f"--kernel {kernel}"),
                 [sum(range(256 * block, 256 * block + 256)) for block in range(8)],
             )
         self.assertEqual(self.result("aggregate.cu", "out", "i32"), [10000, sum(range(10000)), 9999, 0])
