@@ -73,8 +73,10 @@ class DocsTest(ToolTest):
         """The examples of a page share a folder, so one can read what another wrote."""
         environment = {**os.environ, "PATH": f"{BUILD / 'tools'}{os.pathsep}{os.environ['PATH']}", "LC_ALL": "C"}
         done = subprocess.run(["sh", "-c", example.command], cwd=self.folder, env=environment, timeout=TIMEOUT_SECONDS,
-                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
-        self.assertIn(done.returncode, (0, 1, 2) if example.shows_output else (0, 1), f"{example.command}\n{done.stdout}")
+                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                              encoding="utf-8")
+        statuses = (0, 1, 2) if example.shows_output else (0, 1)
+        self.assertIn(done.returncode, statuses, f"{example.command}\n{done.stdout}")
         return [line.rstrip() for line in done.stdout.rstrip().splitlines()]
 
     def check_page(self, page):
