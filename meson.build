@@ -78,4 +78,5 @@ import('pkgconfig').generate(
 
 subdir('tools')
 subdir('sim/host')
+subdir('sim/opencl')
 subdir('tests')

@@ -16,7 +16,7 @@ tool_support = static_library(
   'data/netpbm.c',
   'data/npy.c',
   'data/table.c',
-  dependencies: simt,
+  include_directories: root_include,
 )
 
 simt_run = executable(

@@ -1,0 +1,111 @@
+/* What the system's OpenCL loader needs of an installable client driver (the cl_khr_icd extension). */
+#include "sim/opencl/objects.h"
+
+void *clGetExtensionFunctionAddress(const char *name)
+{
+    if (name && strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
+        return (void *)clGetPlatformIDs;
+    /* Debian's loader asks for this one too. */
+    return name && strcmp(name, "clGetPlatformInfo") == 0 ? (void *)clGetPlatformInfo : NULL;
+}
+
+void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
+{
+    return platform ? clGetExtensionFunctionAddress(name) : NULL;
+}
+
+#define ENTRY(function) (void (*)(void))(function)
+
+/* In the extension's order. The gaps are for graphics APIs and later versions. */
+void (*const dispatch_table[DISPATCH_ENTRIES])(void) = {
+    ENTRY(clGetPlatformIDs),
+    ENTRY(clGetPlatformInfo),
+    ENTRY(clGetDeviceIDs),
+    ENTRY(clGetDeviceInfo),
+    ENTRY(clCreateContext),
+    ENTRY(clCreateContextFromType),
+    ENTRY(clRetainContext),
+    ENTRY(clReleaseContext),
+    ENTRY(clGetContextInfo),
+    ENTRY(clCreateCommandQueue),
+    ENTRY(clRetainCommandQueue),
+    ENTRY(clReleaseCommandQueue),
+    ENTRY(clGetCommandQueueInfo),
+    ENTRY(clSetCommandQueueProperty),
+    ENTRY(clCreateBuffer),
+    ENTRY(clCreateImage2D),
+    ENTRY(clCreateImage3D),
+    ENTRY(clRetainMemObject),
+    ENTRY(clReleaseMemObject),
+    ENTRY(clGetSupportedImageFormats),
+    ENTRY(clGetMemObjectInfo),
+    ENTRY(clGetImageInfo),
+    ENTRY(clCreateSampler),
+    ENTRY(clRetainSampler),
+    ENTRY(clReleaseSampler),
+    ENTRY(clGetSamplerInfo),
+    ENTRY(clCreateProgramWithSource),
+    ENTRY(clCreateProgramWithBinary),
+    ENTRY(clRetainProgram),
+    ENTRY(clReleaseProgram),
+    ENTRY(clBuildProgram),
+    ENTRY(clUnloadCompiler),
+    ENTRY(clGetProgramInfo),
+    ENTRY(clGetProgramBuildInfo),
+    ENTRY(clCreateKernel),
+    ENTRY(clCreateKernelsInProgram),
+    ENTRY(clRetainKernel),
+    ENTRY(clReleaseKernel),
+    ENTRY(clSetKernelArg),
+    ENTRY(clGetKernelInfo),
+    ENTRY(clGetKernelWorkGroupInfo),
+    ENTRY(clWaitForEvents),
+    ENTRY(clGetEventInfo),
+    ENTRY(clRetainEvent),
+    ENTRY(clReleaseEvent),
+    ENTRY(clGetEventProfilingInfo),
+    ENTRY(clFlush),
+    ENTRY(clFinish),
+    ENTRY(clEnqueueReadBuffer),
+    ENTRY(clEnqueueWriteBuffer),
+    ENTRY(clEnqueueCopyBuffer),
+    ENTRY(clEnqueueReadImage),
+    ENTRY(clEnqueueWriteImage),
+    ENTRY(clEnqueueCopyImage),
+    ENTRY(clEnqueueCopyImageToBuffer),
+    ENTRY(clEnqueueCopyBufferToImage),
+    ENTRY(clEnqueueMapBuffer),
+    ENTRY(clEnqueueMapImage),
+    ENTRY(clEnqueueUnmapMemObject),
+    ENTRY(clEnqueueNDRangeKernel),
+    ENTRY(clEnqueueTask),
+    ENTRY(clEnqueueNativeKernel),
+    ENTRY(clEnqueueMarker),
+    ENTRY(clEnqueueWaitForEvents),
+    ENTRY(clEnqueueBarrier),
+    ENTRY(clGetExtensionFunctionAddress),
+    [81] = ENTRY(clSetEventCallback),
+    ENTRY(clCreateSubBuffer),
+    ENTRY(clSetMemObjectDestructorCallback),
+    ENTRY(clCreateUserEvent),
+    ENTRY(clSetUserEventStatus),
+    ENTRY(clEnqueueReadBufferRect),
+    ENTRY(clEnqueueWriteBufferRect),
+    ENTRY(clEnqueueCopyBufferRect),
+    [93] = ENTRY(clCreateSubDevices),
+    ENTRY(clRetainDevice),
+    ENTRY(clReleaseDevice),
+    ENTRY(clCreateImage),
+    ENTRY(clCreateProgramWithBuiltInKernels),
+    ENTRY(clCompileProgram),
+    ENTRY(clLinkProgram),
+    ENTRY(clUnloadPlatformCompiler),
+    ENTRY(clGetKernelArgInfo),
+    ENTRY(clEnqueueFillBuffer),
+    ENTRY(clEnqueueFillImage),
+    ENTRY(clEnqueueMigrateMemObjects),
+    ENTRY(clEnqueueMarkerWithWaitList),
+    ENTRY(clEnqueueBarrierWithWaitList),
+    ENTRY(clGetExtensionFunctionAddressForPlatform),
+    [123] = ENTRY(clCreateCommandQueueWithProperties),
+};
