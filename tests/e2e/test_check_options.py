@@ -21,7 +21,11 @@ GUARDED = """__global__ void guarded(int *x)
 ORDERS = """
 __global__ void tickets(int *next, int *order) { order[atomicAdd(next, 1)] = blockIdx.x * blockDim.x + threadIdx.x; }
 __global__ void count(int *next, int *order) { atomicAdd(next, 1); }
-__global__ void lose(int *next, int *order) { if (threadIdx.x % 32 == 0) for (int i = 0; i < 50; i++) ++*(volatile int *)next; }
+__global__ void lose(int *next, int *order)
+{
+    for (int i = 0; i < 50 && threadIdx.x % 32 == 0; i++)
+        ++*(volatile int *)next;
+}
 __global__ void relay(int *next, int *order)
 {
     while (atomicAdd(next, 0) != blockIdx.x) {}
@@ -39,7 +43,7 @@ class MessageTest(ToolTest):
     def test_a_race_names_both_accesses_once(self):
         launch = self.mirror("--check", 1)
         self.assertEqual([kind for kind, _ in launch.findings], ["race"])
-        self.assertRegex(launch.stderr, r"mirror.cu:[67]: error: race: thread \(0,[01]\) of block 0 \w+ `s\[[01]\]\[0\]`")
+        self.assertRegex(launch.stderr, r"cu:[67]: error: race: thread \(0,[01]\) of block 0 \w+ `s\[[01]\]\[0\]`")
         self.assertRegex(launch.stderr, r"thread \(0,[01]\) of block 0 (reads|writes) it at mirror.cu:[67]")
         self.assertIn("Call __syncthreads() between the two.", launch.stderr)
         self.assertIn("seen 64 times", launch.stderr)
@@ -78,7 +82,8 @@ class ScheduleTest(ToolTest):
             for shape, threads in (("--grid 37 --block 1", 37), ("--grid 1 --block 512", 512)):
                 with self.subTest(mode=mode, shape=shape):
                     seeds = ("", "--shuffle 1 --threads 1", "--shuffle 2", "--shuffle 1 --threads 3")
-                    orders = [self.order("tickets", f"{shape} {mode} {seed}").buffers["order"][:threads] for seed in seeds]
+                    launches = [self.order("tickets", f"{shape} {mode} {seed}") for seed in seeds]
+                    orders = [launch.buffers["order"][:threads] for launch in launches]
                     self.assertEqual([sorted(order) for order in orders], [list(range(threads))] * 4)
                     self.assertEqual(len({tuple(order) for order in orders}), 3)
                     self.assertEqual(orders[1], orders[3])

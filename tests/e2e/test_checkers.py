@@ -1,8 +1,8 @@
 """The checkers' verdicts on faulty and clean kernels (docs/checkers.md).
 
-A case is a line `// case NAME [TAGS]: OPTIONS` of a file in checkers/ or tests/hardware/faults/. Its tags are `clean` or
-`finds=KIND`, which must be at lines that end in `// <- NAME`; `also=KIND` for findings that follow from it, `note=TEXT`
-for a note, and `always` for a fault that needs no --check.
+A case is a line `// case NAME [TAGS]: OPTIONS` of a file in checkers/. Its tags are `clean` or `finds=KIND`, which
+must be at lines that end in `// <- NAME`; `also=KIND` for findings that follow from it, `note=TEXT` for a note, and
+`always` for a fault that needs no --check.
 """
 
 import shutil

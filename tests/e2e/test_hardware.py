@@ -41,3 +41,6 @@ class HardwareTest(ToolTest):
 
     def test_repeatable_micro(self):
         self.check("repeatable", "micro_ --short")
+
+    def test_verdicts_on_faults(self):
+        self.check("faults")
