@@ -15,7 +15,8 @@ struct collector collector_make(const struct gpu_config *config)
 bank_counts collector_bank_of(const struct gpu_config *config, unsigned register_number)
 {
     bank_counts reads = 0;
-    for (unsigned byte = register_number % config->register_banks; byte < sizeof reads; byte += config->register_banks)
+    for (unsigned byte = register_number % config->register_banks; byte < sizeof reads;
+         byte += config->register_banks)
         reads |= (bank_counts)1 << 8 * byte;
     return reads;
 }
