@@ -16,7 +16,7 @@ const WAIT_LEGEND = [
   ["global", "waits for global memory (thick)"],
   ["shared", "shared memory"],
   ["barrier", "a barrier (thin)"],
-  ["other", "anything else"],
+  ["other", "its turn, a unit or anything else"],
 ];
 
 {
