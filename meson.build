@@ -79,4 +79,6 @@ import('pkgconfig').generate(
 subdir('tools')
 subdir('sim/host')
 subdir('sim/opencl')
+subdir('sim/cuda')
+subdir('tools/toolkit')
 subdir('tests')

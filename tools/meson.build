@@ -4,6 +4,7 @@ tool_support = static_library(
   'common/checking.c',
   'common/files.c',
   'common/options.c',
+  'common/process.c',
   'common/prompt.c',
   'common/source.c',
   'common/tool.c',
@@ -28,6 +29,7 @@ simt_run = executable(
   'run/main.c',
   'run/occupancy.c',
   'run/outputs.c',
+  'run/program.c',
   'run/progress.c',
   'run/run.c',
   'run/runs.c',
@@ -39,3 +41,19 @@ simt_run = executable(
 )
 
 simt_as = executable('simt-as', 'as/main.c', link_with: tool_support, dependencies: simt, install: true)
+
+# A program needs the sanitizers that the runtime library was built with.
+sanitizers = get_option('b_sanitize') == 'none' ? '' : get_option('b_sanitize')
+simt_cc = executable(
+  'simt-cc',
+  'cc/calls.c',
+  'cc/declarations.c',
+  'cc/device_side.c',
+  'cc/main.c',
+  'cc/request.c',
+  'cc/tokens.c',
+  c_args: '-DSIMT_SANITIZERS="@0@"'.format(sanitizers),
+  link_with: tool_support,
+  dependencies: simt,
+  install: true,
+)

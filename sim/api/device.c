@@ -110,6 +110,13 @@ uint64_t simt_free_bytes(const struct simt_device *device)
     return memory->capacity_bytes - MIN(memory->used_bytes, memory->capacity_bytes);
 }
 
+void simt_device_set_heap(struct simt_device *device, uint64_t bytes)
+{
+    const struct device_memory *memory = &device->engine->memory;
+    bytes = MAX(MIN(bytes, memory->capacity_bytes), memory->heap_bytes);
+    device->engine->config.heap_kb = (uint32_t)divide_up(bytes, 1024);
+}
+
 uint64_t simt_allocate(struct simt_device *device, const struct simt_buffer_options *options,
                        struct simt_log *log)
 {

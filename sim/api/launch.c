@@ -1,4 +1,5 @@
 /* Images, and launches of their kernels. */
+#include "isa/demangle.h"
 #include "sim/api/objects.h"
 #include "sim/check/facts.h"
 #include "sim/load/timed/timed_form.h"
@@ -35,12 +36,18 @@ void simt_image_free(struct simt_image *image)
 struct simt_span simt_image_variable(const struct simt_image *image, const char *name, struct simt_log *log)
 {
     const struct module *code = image->module->code;
+    const struct allocation *found = NULL;
+    struct arena arena = {0};
     LIST_FOR_EACH (variable, &code->variables) {
         const struct allocation *allocation = image->placed->allocations[(*variable)->id];
-        if (allocation &&
-            (strcmp((*variable)->name, name) == 0 || strcmp((*variable)->source_name, name) == 0))
-            return (struct simt_span){allocation->address, allocation->bytes};
+        bool is_whole_name = strcmp((*variable)->name, name) == 0 ||
+                             strcmp(demangle_name(&arena, (*variable)->name), name) == 0;
+        if (allocation && (is_whole_name || (!found && strcmp((*variable)->source_name, name) == 0)))
+            found = allocation;
     }
+    arena_free(&arena);
+    if (found)
+        return (struct simt_span){found->address, found->bytes};
     struct text names = {0};
     LIST_FOR_EACH (variable, &code->variables)
         if (image->placed->allocations[(*variable)->id])

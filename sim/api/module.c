@@ -42,6 +42,8 @@ static void list_kernels(struct simt_module *module)
             .function = function,
         };
         memcpy(entry.kernel.required_block, function->required_threads, sizeof entry.kernel.required_block);
+        const uint32_t *most = function->max_threads;
+        entry.kernel.max_threads = most[0] * MAX(most[1], 1) * MAX(most[2], 1);
         parameters_describe(&entry, &module->arena);
         ARENA_PUSH(&module->arena, &module->kernels, entry);
     }

@@ -5,6 +5,7 @@
 #include "sim/check/footprint.h"
 #include "sim/engine/engine.h"
 #include "sim/report/record.h"
+#include "sim/report/report.h"
 
 struct simt_log {
     struct text text;
@@ -39,6 +40,10 @@ struct simt_device {
 };
 
 enum load_form { LOAD_AS_COMPILED, LOAD_AS_WRITTEN, LOAD_FOR_STEPPING, LOAD_FORM_COUNT };
+
+struct simt_report {
+    struct report contents;
+};
 
 /* Each part is made on first use. */
 struct loaded_kernel {

@@ -3,10 +3,6 @@
 #include "sim/report/comparison.h"
 #include "sim/report/occupancy_text.h"
 
-struct simt_report {
-    struct report contents;
-};
-
 struct simt_report *simt_report_create(void)
 {
     return alloc_zeroed(1, sizeof(struct simt_report));

@@ -104,6 +104,7 @@ struct simt_kernel {
     const struct simt_parameter *const *parameters;
     uint32_t pointer_bytes;
     uint32_t required_block[3]; /* 0 if any shape will do */
+    uint32_t max_threads;       /* in a block, from its launch bounds; 0 if it has none */
 };
 
 /* NULL past the last. */
@@ -202,6 +203,8 @@ struct simt_span simt_find_buffer(const struct simt_device *device, uint64_t add
 /* NULL if there is none. */
 const char *simt_buffer_name(const struct simt_device *device, uint64_t address);
 uint64_t simt_free_bytes(const struct simt_device *device);
+/* Changes the setting heap_kb: the memory for malloc in kernels. */
+void simt_device_set_heap(struct simt_device *device, uint64_t bytes);
 
 enum simt_access { SIMT_READ, SIMT_WRITE };
 
@@ -414,6 +417,9 @@ void simt_report_add(struct simt_report *report, const struct simt_result *resul
  * it has diagrams for the first launch of each kernel and label. */
 bool simt_report_wants_recording(const struct simt_report *report, const struct simt_kernel *kernel,
                                  const char *label);
+/* Makes the report one of a whole program. Keeps nothing of `timeline`. */
+struct simt_timeline;
+void simt_report_set_timeline(struct simt_report *report, const struct simt_timeline *timeline);
 /* One page that needs no other file and no network. */
 char *simt_report_html(const struct simt_report *report);
 /* As text: the launches side by side, in all that differs between them. */

@@ -65,3 +65,26 @@ char *simt_timeline_chrome_trace(const struct simt_timeline *timeline)
 {
     return write_with(timeline_write_chrome_trace, timeline);
 }
+
+static void write_for_report(const struct program_timeline *timeline, struct text *text)
+{
+    enum { MOST_DRAWN = 5000 };
+    struct program_timeline first = *timeline;
+    first.activities.count = MIN(first.activities.count, MOST_DRAWN);
+    struct json json = {text, .is_compact = true};
+    json_open(&json, NULL, '{');
+    json_count(&json, "leftOut", timeline->activities.count - first.activities.count);
+    timeline_write_json(&first, &json);
+    json_open(&json, "findings", '[');
+    LIST_FOR_EACH (finding, &timeline->findings)
+        json_string(&json, NULL, finding->message);
+    json_close(&json, ']');
+    json_close(&json, '}');
+}
+
+void simt_report_set_timeline(struct simt_report *report, const struct simt_timeline *timeline)
+{
+    char *json = write_with(write_for_report, timeline);
+    report->contents.program = arena_format(&report->contents.arena, "%s", json);
+    free(json);
+}

@@ -87,11 +87,23 @@ static void keep_output(const struct simt_result *result)
     launches.unprinted[launches.unprinted_count++] = result;
 }
 
-void kernel_output_flush(void)
+static void print_output(FILE *stream)
 {
     for (size_t i = 0; i < launches.unprinted_count; i++)
-        fwrite(launches.unprinted[i]->output, 1, launches.unprinted[i]->output_length, stdout);
+        fwrite(launches.unprinted[i]->output, 1, launches.unprinted[i]->output_length, stream);
     launches.unprinted_count = 0;
+}
+
+void kernel_output_flush(void)
+{
+    print_output(stdout);
+}
+
+void kernel_output_abandon(void)
+{
+    if (launches.unprinted_count)
+        warning("the program ended without waiting for its kernels, so a GPU would lose this output:");
+    print_output(stderr);
 }
 
 /* A launch that is not timed lasts as long as the latest like it that was, or else as an empty one. */
@@ -124,7 +136,9 @@ session_ticket session_launch(struct session_order order, struct simt_image *ima
     options.as_written = chosen->as_written;
     options.warm_caches = true;
     options.max_instructions = chosen->max_instructions;
-    options.recording = is_traced ? &recording : NULL;
+    bool is_drawn = is_timed && session.report && simt_report_wants_recording(session.report, kernel, NULL);
+    recording.parts |= is_drawn ? SIMT_RECORD_EVERYTHING : 0;
+    options.recording = is_traced || is_drawn ? &recording : NULL;
     options.footprint = session_is_checking();
 
     const struct simt_result *result = simt_launch(image, kernel, &options, tool_log());
@@ -133,6 +147,8 @@ session_ticket session_launch(struct session_order order, struct simt_image *ima
         return 0;
     show_log(true);
     keep_output(result);
+    if (session.report)
+        simt_report_add(session.report, result, NULL);
     if (is_traced)
         print_traces(kernel, result);
     if (is_traced && !session.first_traced)

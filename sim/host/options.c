@@ -28,6 +28,7 @@ static const struct option option_table[] = {
 
     {.help = "The results"},
     {"--json", "PATH", "Write the statistics and the timeline", option_string, FIELD(json)},
+    {"--report", "PATH", "Write a self-contained HTML report", option_string, FIELD(report)},
     {"--summary", NULL, "Print a summary of each traced launch", option_flag, FIELD(summary)},
     {"--quiet", NULL, "No table at exit", option_flag, FIELD(quiet)},
     CHECKING_OPTIONS(struct host_options),
@@ -72,10 +73,10 @@ bool host_options_read(struct host_options *options, const char *text)
         options_print_help(option_table);
         exit(STATUS_SUCCESS);
     }
-    if (!tracing_check(&options->tracing, options->functional, false))
+    if (!tracing_check(&options->tracing, options->functional, options->report))
         return false;
     for (size_t i = 0; i < options->tracing.files.count; i++)
         if (!settle_path(&options->tracing.files.items[i]))
             return false;
-    return settle_path(&options->json);
+    return settle_path(&options->json) && settle_path(&options->report);
 }

@@ -46,6 +46,10 @@ bool reports_write(void)
     bool written = !options->json || write_and_free(options->json, simt_timeline_json(&timeline));
     for (size_t i = 0; i < options->tracing.files.count; i++)
         written &= write_trace(options->tracing.files.items[i], &timeline);
+    if (session.report) {
+        simt_report_set_timeline(session.report, &timeline);
+        written &= write_and_free(options->report, simt_report_html(session.report));
+    }
     check_choice(&timeline);
     if (!options->quiet && session.activity_count) {
         char *table = simt_timeline_table(&timeline);

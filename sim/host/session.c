@@ -20,16 +20,23 @@ static struct {
     void (*report_leaks)(void);
 } calls = {.lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP};
 
-void *host_grow(void *items, size_t count, size_t item_bytes)
+static void *or_exit(void *memory)
 {
-    if (count & (count - 1))
-        return items;
-    void *larger = realloc(items, (count ? 2 * count : 1) * item_bytes);
-    if (!larger) {
+    if (!memory) {
         fail("out of memory");
         _exit(STATUS_BAD_INPUT);
     }
-    return larger;
+    return memory;
+}
+
+void *host_allocate(size_t bytes)
+{
+    return or_exit(calloc(1, bytes));
+}
+
+void *host_grow(void *items, size_t count, size_t item_bytes)
+{
+    return count & (count - 1) ? items : or_exit(realloc(items, (count ? 2 * count : 1) * item_bytes));
 }
 
 static bool create_devices(const struct host_options *options)
@@ -64,6 +71,7 @@ static void start(void)
         note("that comes from SIMT_OPTIONS; SIMT_OPTIONS=--help lists the options");
         _exit(STATUS_BAD_INPUT);
     }
+    session.report = session.options.report ? simt_report_create() : NULL;
     schedule_start();
     calls.process = getpid();
     on_exit(remember_status, NULL);
@@ -75,7 +83,7 @@ __attribute__((destructor)) static void finish(void)
     if (calls.process != getpid())
         return;
     SESSION_CALL();
-    kernel_output_flush();
+    kernel_output_abandon();
     if (session_is_checking() && calls.report_leaks)
         calls.report_leaks();
     if (calls.leaks > MOST_LISTED_LEAKS)
@@ -138,7 +146,7 @@ void session_explain(const char *format, ...)
         fflush(stdout);
         fprintf(stderr, "simt: error: %s: ", calls.function);
         vfprintf(stderr, format, arguments);
-        fprintf(stderr, "%s%s", reason ? ": " : "\n", reason ? reason : logged);
+        fprintf(stderr, "%s%s", *logged ? ": " : "\n", reason ? reason : logged);
         va_end(arguments);
     } else if (calls.explanations == MOST_EXPLANATIONS + 1) {
         note("further calls that fail are not explained");

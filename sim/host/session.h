@@ -15,6 +15,11 @@
 const char *session_enter(const char *function);
 void session_leave(const char *const *outer_function);
 
+/* Zeroed, and never NULL. */
+void *host_allocate(size_t bytes) __attribute__((returns_nonnull));
+/* Makes room for one more item in a heap array that has grown only through this function. */
+void *host_grow(void *items, size_t count, size_t item_bytes);
+
 /* ---- Devices ---- */
 
 unsigned session_device_count(void);

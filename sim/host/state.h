@@ -8,7 +8,7 @@
 enum { MOST_DEVICES = 8 };
 
 struct host_options {
-    const char *gpu, *json;
+    const char *gpu, *json, *report;
     struct words gpu_settings, kernels;
     struct simt_range launches;
     uint64_t devices, threads, max_instructions, timed_repeats;
@@ -25,7 +25,8 @@ struct session {
     struct simt_finding *findings; /* those that belong to no single launch */
     size_t finding_count;
     const struct simt_result *first_traced;
-    bool has_failed; /* a checker found something */
+    struct simt_report *report; /* NULL without --report */
+    bool has_failed;            /* a checker found something */
 };
 
 extern struct session session;
@@ -40,14 +41,13 @@ static inline uint64_t most(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
-/* Makes room for one more item in a heap array that has grown only through this function. */
-void *host_grow(void *items, size_t count, size_t item_bytes);
-
 /* options.c. Returns false after a message. */
 bool host_options_read(struct host_options *options, const char *text);
 
 /* launch.c */
 void kernel_output_flush(void);
+/* A GPU loses what kernels print if the program never waits for them. We show it on standard error. */
+void kernel_output_abandon(void);
 
 /* schedule.c */
 void schedule_start(void);

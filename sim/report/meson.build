@@ -35,6 +35,7 @@ library_sources += custom_target(
     'page/views/occupancy.js',
     'page/views/findings.js',
     'page/views/comparison.js',
+    'page/views/program.js',
     'page/main.js',
   ],
   output: 'page_files.c',

@@ -63,6 +63,7 @@ static void write_data(const struct report *report, struct text *html)
     json_string(&json, "version", SIMT_VERSION);
     launch_data_write_names(&json);
     json_count(&json, "launchesLeftOut", report->launches_left_out);
+    json_format(&json, "program", "%s", report->program ? report->program : "null");
     json_format(&json, "launches", "[%s]", text_string(&report->data));
     json_close(&json, '}');
     text_add(html, "<script id=\"data\" type=\"application/json\">");

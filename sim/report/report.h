@@ -16,6 +16,7 @@ struct report {
     LIST(struct reported_launch) launches;
     struct text data; /* a JSON object for each launch, with commas between them */
     uint64_t launches_left_out;
+    const char *program; /* JSON: the timeline of a whole program, or NULL */
 };
 
 /* Only a kernel's first launch with each label shows its recording, and only while the report is small. */

@@ -29,6 +29,7 @@ struct simt_module *source_compile(const char *path, const char *text, const str
         .size = sizeof source,
         .path = path,
         .text = text,
+        .language = SIMT_CUDA,
         .unoptimised = options->optimisation_level == 0,
         .defines = options->defines.items,
         .define_count = options->defines.count,
@@ -37,7 +38,7 @@ struct simt_module *source_compile(const char *path, const char *text, const str
         .kernels = kernels.items,
         .kernel_count = kernels.count,
     };
-    if (!find_language(path, &source.language))
+    if (!options->is_cuda && !find_language(path, &source.language))
         return NULL;
     struct simt_module *module = simt_module_create(&source, tool_log());
     show_log(module);

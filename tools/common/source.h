@@ -6,6 +6,7 @@
 struct compile_options {
     struct words defines, include_folders;
     uint64_t optimisation_level;
+    bool is_cuda; /* whatever the file's name */
 };
 
 /* Optimises, unless the tool knows better. */

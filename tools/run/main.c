@@ -4,6 +4,7 @@
 
 #include "tools/run/default_launch.h"
 #include "tools/run/occupancy.h"
+#include "tools/run/program.h"
 #include "tools/run/progress.h"
 #include "tools/run/run.h"
 #include "tools/run/runs.h"
@@ -53,6 +54,10 @@ static enum exit_status run_file(struct settings *settings, struct words command
     char *text = source_read(settings->path);
     struct simt_module *module = NULL;
     if (text && default_launch_apply(settings, command_line, text)) {
+        if (is_whole_program(settings, text)) {
+            free(text);
+            return program_run(settings, command_line);
+        }
         settings->functional |= settings->step;
         if (settings->step && settings->compile.optimisation_level == LEVEL_NOT_GIVEN)
             settings->compile.optimisation_level = 0;

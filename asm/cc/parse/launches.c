@@ -58,6 +58,12 @@ static struct function *add_instance(struct front *f, const struct qualified_nam
     return kernel;
 }
 
+/* In a launch they would be deduced from the call, which only the host's compiler can read. */
+static bool lacks_arguments(const struct function *template, const struct qualified_name *name)
+{
+    return !name->argument_tokens && !template->template->head->parameters.items[0]->default_argument;
+}
+
 static void scan_launch(struct front *f, void *data)
 {
     struct qualified_name name = parse_kernel_name(f, data);
@@ -66,7 +72,7 @@ static void scan_launch(struct front *f, void *data)
         diag_error(f->diag, name.loc, "'%s' is a %s function, so it cannot be launched", name.name->text,
                    function->is_device ? "__device__" : "host");
         diag_note(f->diag, function->loc, "declare it __global__ to make it a kernel");
-    } else if (function && function->template) {
+    } else if (function && function->template && !lacks_arguments(function, &name)) {
         add_instance(f, &name, false);
     }
 }
@@ -133,7 +139,7 @@ static void read_request(struct front *f, void *data)
                 f->is_opencl ? "__kernel" : "__global__");
     if (!function->template || (!name.argument_tokens && has_instance(f, function)))
         return;
-    if (!name.argument_tokens && !function->template->head->parameters.items[0]->default_argument)
+    if (lacks_arguments(function, &name))
         fail_at(f, function->loc, "%s", template_advice(f, function));
     expect_token(f, TOKEN_END);
     struct function *kernel = add_instance(f, &name, true);

@@ -1,0 +1,36 @@
+cuda_api = static_library(
+  'cuda_api',
+  'arrays.c',
+  'copies.c',
+  'device.c',
+  'driver.c',
+  'errors.c',
+  'handles.c',
+  'host_memory.c',
+  'launches.c',
+  'memory.c',
+  'modules.c',
+  'streams.c',
+  'textures.c',
+  include_directories: root_include,
+)
+cudart = custom_target(
+  output: 'libcudart_static.a',
+  input: [cuda_api, host_parts],
+  command: [seal_library, 'cuda[A-Z]*', 'cu[A-Z]*', '__simt_*', host_clock_symbols],
+)
+cuda_headers = files(
+  'include/cooperative_groups.h',
+  'include/cuComplex.h',
+  'include/cuda.h',
+  'include/cuda/atomic',
+  'include/cuda_fp16.h',
+  'include/cuda_runtime.h',
+  'include/cuda_runtime_api.h',
+  'include/curand_kernel.h',
+  'include/driver_types.h',
+  'include/simt_cuda_tables.h',
+  'include/simt_host_prelude.h',
+  'include/simt_linkage.h',
+  'include/vector_types.h',
+)
