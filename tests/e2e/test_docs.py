@@ -62,8 +62,9 @@ def agree(shown, printed):
     return re.fullmatch(pattern, "".join(line + "\n" for line in printed)) is not None
 
 
-def has_error(lines):
-    return any(re.search("error: |not found", line) for line in lines)
+def errors_in(lines):
+    """Who complains: a tool, a source file or the shell."""
+    return {line.partition(":")[0] for line in lines if re.search("error: |not found|No such file", line)}
 
 
 class DocsTest(ToolTest):
@@ -91,7 +92,7 @@ class DocsTest(ToolTest):
             shown = [line.removeprefix(example.indent).rstrip() for line in lines[example.first:example.end]]
             if not example.shows_output or agree(shown, printed):
                 continue
-            if os.environ.get("SIMT_UPDATE_DOCS") and (has_error(shown) or not has_error(printed)):
+            if os.environ.get("SIMT_UPDATE_DOCS") and errors_in(printed) <= errors_in(shown):
                 corrections.append((example, printed))
             else:
                 self.assertEqual("\n".join(shown), "\n".join(printed), f"{page}:{example.first}: {example.command}")
