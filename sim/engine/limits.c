@@ -83,7 +83,9 @@ void note_newer_instructions(const struct program *program, const struct gpu_con
     unsigned count = 0;
     bool has_more = false;
     LIST_FOR_EACH (op, &program->ops) {
-        if (!op->run || instruction_first_capability(op->instruction) <= config->compute_capability)
+        /* Compilers put cvta before every use of a pointer, and it does no work. */
+        if (!op->run || op->instruction->opcode == OP_CVTA ||
+            instruction_first_capability(op->instruction) <= config->compute_capability)
             continue;
         bool is_new = true;
         for (unsigned i = 0; i < count; i++)

@@ -81,6 +81,8 @@ static uint64_t special_value(const struct launch *launch, enum special_register
         return launch->dynamic_shared_bytes;
     case SPECIAL_TOTAL_SMEM_SIZE:
         return round_up(launch->shared_bytes, launch->config->shared_unit_bytes);
+    case SPECIAL_RESERVED_SMEM_OFFSET_1:
+        return launch->program->group_scratch;
     case SPECIAL_ENVREG0 + 1:
         return launch->workspace >> 32;
     case SPECIAL_ENVREG0 + 2:

@@ -190,6 +190,7 @@ struct program {
     uint32_t max_level;             /* of recursion */
     struct space_map shared, local; /* `local` also holds the .param variables of calls */
     uint32_t dynamic_shared;        /* the placement of all `extern` shared arrays, or NO_PLACEMENT */
+    uint32_t group_scratch;         /* the address in %reserved_smem_offset_1 */
     uint32_t *addresses;            /* by variable id, in shared, local and parameter space */
 };
 

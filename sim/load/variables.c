@@ -96,8 +96,37 @@ static bool place_dynamic_shared(struct loader *loader, const struct variable *v
     return place(loader, &program->shared, placement, MAX_SHARED_SPAN);
 }
 
+static bool reads_special(const struct program *program, enum special_register special)
+{
+    LIST_FOR_EACH (routine, &program->routines)
+        LIST_FOR_EACH (instruction, &(*routine)->function->instructions)
+            for (uint32_t i = 0; i < instruction->operand_count; i++)
+                if (instruction->operands[i].kind == OPERAND_SPECIAL &&
+                    instruction->operands[i].special == special)
+                    return true;
+    return false;
+}
+
+/* NVIDIA's cooperative groups keep their scratch in the shared memory that the system reserves. Here it is
+ * one more array. */
+static void place_group_scratch(struct loader *loader)
+{
+    static const struct variable scratch = {.name = "scratch",
+                                            .source_name = "the groups' scratch",
+                                            .space = SPACE_SHARED,
+                                            .type = TYPE_B8,
+                                            .bytes = 288};
+    struct program *program = loader->program;
+    struct placement placement = {&scratch, .bytes = (uint32_t)scratch.bytes};
+    program->group_scratch =
+        space_map_add(&program->shared, loader->arena, placement, scratch.bytes)->address;
+    program->static_shared_bytes = placement.bytes;
+}
+
 static bool place_shared(struct loader *loader, const struct variable *const *used)
 {
+    if (reads_special(loader->program, SPECIAL_RESERVED_SMEM_OFFSET_1))
+        place_group_scratch(loader);
     uint32_t count = loader->module->variable_count;
     for (uint32_t id = 0; id < count; id++)
         if (used[id] && used[id]->space == SPACE_SHARED && !is_dynamic_shared(used[id]) &&

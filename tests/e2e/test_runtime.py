@@ -169,6 +169,16 @@ class Spaces(SourceTest):
         run = self.launch(self.write("test.ptx", ptx), "--grid 1 --block 1 --arg x=u32:5:list=1,2,3,4,5")
         self.assertEqual(run.buffers["x"], [3, 4, 5, 0, 5])
 
+    def test_the_scratch_of_cooperative_groups_is_clear_of_the_kernels_arrays(self):
+        ptx = PTX_HEAD + """.entry k(.param .u64 x) {
+            .reg .b32 %a, %r<2>; .reg .b64 %x; .shared .u32 s;
+            mov.u32 %a, %reserved_smem_offset_1; st.shared.u32 [%a], 5; st.shared.u32 [s], 6;
+            ld.shared.u32 %r0, [%a]; ld.shared.u32 %r1, [s];
+            ld.param.u64 %x, [x]; st.global.v2.u32 [%x], {%r0, %r1};
+        }"""
+        run = self.launch(self.write("test.ptx", ptx), "--grid 1 --block 1 --arg x=u32:2")
+        self.assertEqual(run.buffers["x"], [5, 6])
+
     def test_an_old_module_with_32_bit_addresses(self):
         ptx = """.version 2.3
             .target sm_20
