@@ -29,6 +29,7 @@ cuda_headers = files(
   'include/cuda_runtime_api.h',
   'include/curand_kernel.h',
   'include/driver_types.h',
+  'include/math_constants.h',
   'include/simt_cuda_tables.h',
   'include/simt_host_prelude.h',
   'include/simt_linkage.h',

@@ -68,7 +68,7 @@ int clock_gettime(clockid_t clock, struct timespec *time)
     enum clock_kind kind = is_cpu ? CPU_CLOCK : WALL_CLOCK;
     int64_t shift = shifts[kind].correction, stopped_at = shifts[kind].stopped_at;
     int status = read_real(clock, time);
-    if (status || session.options.real_clocks || clock < 0 || clock == CLOCK_THREAD_CPUTIME_ID)
+    if (status || session.options.program.real_clocks || clock < 0 || clock == CLOCK_THREAD_CPUTIME_ID)
         return status;
     if (stopped_at)
         shift -= real_ns(kind) - stopped_at;

@@ -40,10 +40,10 @@ static bool is_chosen(const struct simt_kernel *kernel, const struct shape *shap
     bool is_named = !options->kernels.count;
     for (size_t i = 0; i < options->kernels.count; i++)
         is_named |= simt_kernel_is_named(kernel, options->kernels.items[i]);
-    bool is_numbered = !options->launches.end ||
-                       (launches.count >= options->launches.first && launches.count < options->launches.end);
+    bool is_numbered = !options->program.launches.end || (launches.count >= options->program.launches.first &&
+                                                          launches.count < options->program.launches.end);
     return is_named && is_numbered &&
-           (!options->timed_repeats || shape->chosen_count < options->timed_repeats);
+           (!options->program.timed_repeats || shape->chosen_count < options->program.timed_repeats);
 }
 
 static void print_and_free(char *text)
@@ -58,10 +58,10 @@ static void print_and_free(char *text)
 static void print_traces(const struct simt_kernel *kernel, const struct simt_result *result)
 {
     const struct host_options *options = &session.options;
-    if (options->summary || options->tracing.traces || options->tracing.profile)
+    if (options->program.summary || options->tracing.traces || options->tracing.profile)
         note("launch %" PRIu64 " is of '%s'", launches.count, kernel->name);
     bool has_printed = tracing_print(&options->tracing, result, stderr, false);
-    if (options->summary && !result->finding_count) {
+    if (options->program.summary && !result->finding_count) {
         fputs(has_printed ? "\n" : "", stderr);
         print_and_free(simt_result_summary(result));
     }
@@ -130,8 +130,8 @@ session_ticket session_launch(struct session_order order, struct simt_image *ima
     struct shape *shape = shape_of(kernel, &options);
     struct simt_recording_options recording = tracing_recording(&chosen->tracing);
     bool is_timed = is_chosen(kernel, shape);
-    bool is_traced =
-        is_timed && (recording.parts || chosen->summary) && (chosen->launches.end || !shape->chosen_count);
+    bool is_traced = is_timed && (recording.parts || chosen->program.summary) &&
+                     (chosen->program.launches.end || !shape->chosen_count);
     options.functional = chosen->functional || !is_timed;
     options.as_written = chosen->as_written;
     options.warm_caches = true;

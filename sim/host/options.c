@@ -13,23 +13,17 @@ static const struct option option_table[] = {
     {.help = "The GPU"},
     {"--gpu", "NAME", "g80, gtx480, rtx2080, a100, h100 (default), toy, or a file", option_string, FIELD(gpu)},
     {"--set", "KEY=VALUE", "Change one of its settings", option_words, FIELD(gpu_settings)},
-    {"--devices", "N", "So many of them, for OpenCL",
-     option_number, FIELD(devices), .least = 1, .most = MOST_DEVICES},
 
-    {.help = "What is timed and traced; other launches run functionally"},
-    {"--kernel", "NAME", "Only this kernel; may be repeated", option_words, FIELD(kernels)},
-    {"--launch", "N[-M]", "Only these launches, counted from 0", option_range, FIELD(launches)},
-    {"--timed-repeats", "N", "Only the first N launches of each kernel and shape",
-     option_number, FIELD(timed_repeats), .least = 1, .most = INT64_MAX},
+    {.help = "The program; launches that are not timed run functionally"},
+    {"--kernel", "NAME", "Time and trace only this kernel; may be repeated", option_words, FIELD(kernels)},
+    PROGRAM_OPTIONS(struct host_options),
     {"--functional", NULL, "Time no launch", option_flag, FIELD(functional)},
     {"--as-written", NULL, "Time the PTX as it stands, not as ptxas would compile it",
      option_flag, FIELD(as_written)},
-    {"--real-clocks", NULL, "Leave the program's host clocks alone", option_flag, FIELD(real_clocks)},
 
     {.help = "The results"},
     {"--json", "PATH", "Write the statistics and the timeline", option_string, FIELD(json)},
     {"--report", "PATH", "Write a self-contained HTML report", option_string, FIELD(report)},
-    {"--summary", NULL, "Print a summary of each traced launch", option_flag, FIELD(summary)},
     {"--quiet", NULL, "No table at exit", option_flag, FIELD(quiet)},
     CHECKING_OPTIONS(struct host_options),
     TRACING_OPTIONS(struct host_options),
@@ -61,7 +55,7 @@ static bool settle_path(const char **path)
 bool host_options_read(struct host_options *options, const char *text)
 {
     struct words words = {0}, operands = {0};
-    *options = (struct host_options){.devices = 1};
+    *options = (struct host_options){.program.devices = 1};
     while (text && *text)
         text = words_add_line(&words, text);
     if (!options_read(option_table, words, NULL, options, &operands))

@@ -24,7 +24,7 @@ static bool write_trace(const char *path, const struct simt_timeline *timeline)
 static void check_choice(const struct simt_timeline *timeline)
 {
     const struct host_options *options = &session.options;
-    if (options->functional || (!options->kernels.count && !options->launches.end))
+    if (options->functional || (!options->kernels.count && !options->program.launches.end))
         return;
     for (size_t i = 0; i < timeline->activity_count; i++)
         if (timeline->activities[i].result && timeline->activities[i].result->cycles)

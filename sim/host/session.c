@@ -50,7 +50,7 @@ static bool create_devices(const struct host_options *options)
         .host_threads = (unsigned)options->threads,
         .checks = &checks,
     };
-    for (unsigned i = 0; i < options->devices; i++) {
+    for (unsigned i = 0; i < options->program.devices; i++) {
         session.devices[i] = simt_device_create(&wanted, tool_log());
         if (!show_log(session.devices[i]))
             return false;
@@ -119,7 +119,7 @@ void session_leave(const char *const *outer_function)
 
 unsigned session_device_count(void)
 {
-    return (unsigned)session.options.devices;
+    return (unsigned)session.options.program.devices;
 }
 
 struct simt_device *session_device(unsigned index)

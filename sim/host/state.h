@@ -3,16 +3,14 @@
 
 #include "sim/host/session.h"
 #include "tools/common/checking.h"
-#include "tools/common/tracing.h"
-
-enum { MOST_DEVICES = 8 };
+#include "tools/common/whole_program.h"
 
 struct host_options {
     const char *gpu, *json, *report;
     struct words gpu_settings, kernels;
-    struct simt_range launches;
-    uint64_t devices, threads, max_instructions, timed_repeats;
-    bool functional, as_written, real_clocks, summary, quiet, help;
+    uint64_t threads, max_instructions;
+    bool functional, as_written, quiet, help;
+    struct program_choices program;
     struct checking checking;
     struct tracing tracing;
 };

@@ -80,12 +80,25 @@ struct token *tokens_read(const char *text)
     return tokens;
 }
 
+/* In a body that is gone, a pragma has nothing left to apply to. */
+static void write_gap_without_pragmas(const char *at, const char *end, FILE *stream)
+{
+    for (; at < end; at++) {
+        if (after_prefix(at, "#pragma"))
+            at += strcspn(at, "\n");
+        fputc(*at, stream);
+    }
+}
+
 void tokens_write(const struct token *tokens, const char *text, FILE *stream)
 {
     for (const struct token *token = tokens + 1; token->start; token++) {
         if (!token->replacement)
             continue;
-        fwrite(text, 1, (size_t)(token->start - text), stream);
+        if (!*token->replacement && token[-1].replacement)
+            write_gap_without_pragmas(text, token->start, stream);
+        else
+            fwrite(text, 1, (size_t)(token->start - text), stream);
         /* Padding keeps the columns, where it can. */
         fprintf(stream, "%-*s", (int)token->length, token->replacement);
         text = token->start + token->length;

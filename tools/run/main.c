@@ -58,6 +58,7 @@ static enum exit_status run_file(struct settings *settings, struct words command
             free(text);
             return program_run(settings, command_line);
         }
+        warn_of_program_options(settings);
         settings->functional |= settings->step;
         if (settings->step && settings->compile.optimisation_level == LEVEL_NOT_GIVEN)
             settings->compile.optimisation_level = 0;

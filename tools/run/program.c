@@ -50,3 +50,10 @@ int program_run(const struct settings *settings, struct words command_line)
     setenv("SIMT_OPTIONS", words_join(options, " "), true);
     return process_run(command);
 }
+
+void warn_of_program_options(const struct settings *settings)
+{
+    const struct program_choices *given = &settings->program;
+    if (given->launches.end || given->timed_repeats || given->devices || given->real_clocks)
+        warning("--launch, --timed-repeats, --devices and --real-clocks apply only to a whole program");
+}

@@ -7,3 +7,5 @@
 bool is_whole_program(const struct settings *settings, const char *text);
 /* Returns the program's exit status. */
 int program_run(const struct settings *settings, struct words command_line);
+/* For a single launch. */
+void warn_of_program_options(const struct settings *settings);

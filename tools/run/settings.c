@@ -147,6 +147,9 @@ static const struct option option_table[] = {
     {.help = "The checkers"},
     CHECKING_OPTIONS(struct settings),
 
+    {.help = "A whole program: a .cu file with main, and no launch given"},
+    PROGRAM_OPTIONS(struct settings),
+
     {.help = "The simulator"},
     {"--max-instructions", "N", "Stop after about N warp instructions",
      option_number, FIELD(max_instructions), .least = 1, .most = INT64_MAX},

@@ -3,7 +3,7 @@
 
 #include "tools/common/checking.h"
 #include "tools/common/source.h"
-#include "tools/common/tracing.h"
+#include "tools/common/whole_program.h"
 #include "tools/data/data_file.h"
 
 enum binding_kind { BINDS_ARGUMENT, BINDS_SYMBOL, BINDS_BUFFER };
@@ -44,6 +44,7 @@ struct settings {
     const char *json, *report_path;
     bool quiet;
     struct tracing tracing;
+    struct program_choices program;
     bool step;
     struct checking checking;
 
