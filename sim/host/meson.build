@@ -10,5 +10,5 @@ host_session = static_library(
   include_directories: root_include,
 )
 # Besides its API, a host library exports the clock functions that it stands in for.
-host_parts = [host_session, tool_support] # which holds the whole library
+host_parts = [host_session, tool_support, simt_library]
 host_clock_symbols = ['clock', 'clock_gettime', 'gettimeofday', 'timespec_get']
