@@ -9,6 +9,9 @@
 
 #include "sim/host/state.h"
 
+/* A program may define its own, or link both host APIs. */
+#define REPLACEABLE __attribute__((weak))
+
 enum { NS_PER_SECOND = 1000000000 };
 enum clock_kind { WALL_CLOCK, CPU_CLOCK, CLOCK_KINDS };
 
@@ -20,7 +23,8 @@ static struct {
     _Atomic int64_t stopped_at; /* 0 while the clock runs */
 } shifts[CLOCK_KINDS];
 
-static int64_t resumed_at[CLOCK_KINDS], simulating_ns[CLOCK_KINDS];
+static int64_t resumed_at, simulating_ns[CLOCK_KINDS];
+static _Thread_local int64_t thread_resumed_at;
 
 typedef int clock_reader(clockid_t clock, struct timespec *time);
 
@@ -32,37 +36,38 @@ static int read_real(clockid_t clock, struct timespec *time)
     return library_reader ? library_reader(clock, time) : (int)syscall(SYS_clock_gettime, clock, time);
 }
 
-static int64_t real_ns(enum clock_kind kind)
+static int64_t real_ns(clockid_t clock)
 {
     struct timespec time = {0};
-    read_real(measured_by[kind], &time);
+    read_real(clock, &time);
     return time.tv_sec * NS_PER_SECOND + time.tv_nsec;
 }
 
+/* Time for which the thread was not scheduled is no computing. The wall clock bounds a coarse CPU clock. */
 uint64_t clocks_stop(void)
 {
-    uint64_t computed = UINT64_MAX;
-    for (enum clock_kind kind = 0; kind < CLOCK_KINDS; kind++) {
-        int64_t now = real_ns(kind);
-        shifts[kind].stopped_at = now | 1;
-        computed =
-            least(computed, resumed_at[WALL_CLOCK] ? most(now, resumed_at[kind]) - resumed_at[kind] : 0);
-    }
-    return computed;
+    for (enum clock_kind kind = 0; kind < CLOCK_KINDS; kind++)
+        shifts[kind].stopped_at = real_ns(measured_by[kind]) | 1;
+    if (!thread_resumed_at)
+        return 0;
+    return least(shifts[WALL_CLOCK].stopped_at - resumed_at,
+                 real_ns(CLOCK_THREAD_CPUTIME_ID) + 1 - thread_resumed_at);
 }
 
 void clocks_resume(void)
 {
+    thread_resumed_at = real_ns(CLOCK_THREAD_CPUTIME_ID) | 1;
     for (enum clock_kind kind = 0; kind < CLOCK_KINDS; kind++) {
-        resumed_at[kind] = real_ns(kind) | 1;
-        simulating_ns[kind] += resumed_at[kind] - shifts[kind].stopped_at;
+        int64_t now = real_ns(measured_by[kind]) | 1;
+        resumed_at = kind == WALL_CLOCK ? now : resumed_at;
+        simulating_ns[kind] += now - shifts[kind].stopped_at;
         shifts[kind].correction = (int64_t)schedule_time_in_calls() - simulating_ns[kind];
         shifts[kind].stopped_at = 0;
     }
 }
 
 /* A host that waits for a GPU spins, so its CPU time passes too. */
-int clock_gettime(clockid_t clock, struct timespec *time)
+REPLACEABLE int clock_gettime(clockid_t clock, struct timespec *time)
 {
     bool is_cpu = clock == CLOCK_PROCESS_CPUTIME_ID;
     enum clock_kind kind = is_cpu ? CPU_CLOCK : WALL_CLOCK;
@@ -71,13 +76,13 @@ int clock_gettime(clockid_t clock, struct timespec *time)
     if (status || session.options.program.real_clocks || clock < 0 || clock == CLOCK_THREAD_CPUTIME_ID)
         return status;
     if (stopped_at)
-        shift -= real_ns(kind) - stopped_at;
+        shift -= real_ns(measured_by[kind]) - stopped_at;
     int64_t shifted = time->tv_sec * NS_PER_SECOND + time->tv_nsec + shift;
     *time = (struct timespec){shifted / NS_PER_SECOND, shifted % NS_PER_SECOND};
     return 0;
 }
 
-int gettimeofday(struct timeval *restrict time, void *restrict zone)
+REPLACEABLE int gettimeofday(struct timeval *restrict time, void *restrict zone)
 {
     struct timespec now;
     if (zone)
@@ -87,12 +92,12 @@ int gettimeofday(struct timeval *restrict time, void *restrict zone)
     return status;
 }
 
-int timespec_get(struct timespec *time, int base)
+REPLACEABLE int timespec_get(struct timespec *time, int base)
 {
     return base == TIME_UTC && clock_gettime(CLOCK_REALTIME, time) == 0 ? base : 0;
 }
 
-clock_t clock(void)
+REPLACEABLE clock_t clock(void)
 {
     struct timespec now;
     if (clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now))
