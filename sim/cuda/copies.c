@@ -174,6 +174,13 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaM
     return cudaMemcpy2DAsync(to, bytes, from, bytes, bytes, 1, kind, stream);
 }
 
+cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t bytes)
+{
+    CUDA_CALL();
+    TRY(cuda_check_device(to_device ? to_device : from_device));
+    return cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice);
+}
+
 cudaError_t cudaMemset2DAsync(void *pointer, size_t pitch, int value, size_t width, size_t height,
                               cudaStream_t stream)
 {

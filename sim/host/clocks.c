@@ -66,6 +66,8 @@ void clocks_resume(void)
     }
 }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
+
 /* A host that waits for a GPU spins, so its CPU time passes too. */
 REPLACEABLE int clock_gettime(clockid_t clock, struct timespec *time)
 {
@@ -104,3 +106,5 @@ REPLACEABLE clock_t clock(void)
         return -1;
     return now.tv_sec * CLOCKS_PER_SEC + now.tv_nsec / (NS_PER_SECOND / CLOCKS_PER_SEC);
 }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

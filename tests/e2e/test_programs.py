@@ -21,6 +21,8 @@ SCENES = r"""
 #include <chrono>
 #include <string>
 __global__ void fill(int *to) { to[threadIdx.x] = threadIdx.x; }
+struct Empty { int x; __device__ Empty() {} };
+__constant__ Empty constructed[2];
 __global__ void nap(int *to) { for (int i = 0; i < 20; i++) __nanosleep(1000); *to = 1; }
 int main(int, char **argv)
 {

@@ -144,7 +144,9 @@ static void rewrite_function(const struct outline *outline)
         outline->global->replacement = "__attribute__((noinline, noipa, unused))";
         replace_body(outline, lasting_format("::__simt::launch(&__simt_this_kernel%s)",
                                              parameter_names(outline->parameters)));
-    } else if (outline->is_device && !outline->is_host && !outline->is_constexpr) {
+    } else if (outline->is_device && !outline->is_host && !outline->is_constexpr &&
+               outline->body + 1 != outline->end) {
+        /* An empty body stays: it may be that of a device variable's constructor, which its shadow runs. */
         replace_body(outline, "__simt_device_function_called(__PRETTY_FUNCTION__)");
     }
 }

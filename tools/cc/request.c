@@ -72,6 +72,8 @@ static const struct flag {
     {"-Werror", "--Werror", true, IGNORED, 0},
     {"-diag-suppress", "--diag-suppress", true, IGNORED, 0},
     {"-threads", "--threads", true, IGNORED, 0},
+    {"-src-in-ptx", "--source-in-ptx", false, IGNORED, 0},
+    {"-restrict", "--restrict", false, IGNORED, 0},
     {"-m64", "--m64", false, IGNORED, 0},
     {"-lineinfo", "--generate-line-info", false, IGNORED, 0},
     {"-res-usage", "--resource-usage", false, IGNORED, 0},

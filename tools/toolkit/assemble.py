@@ -10,8 +10,10 @@ ALIASES = {
     **dict.fromkeys(["builtin_types.h", "channel_descriptor.h", "cuda_device_runtime_api.h", "cuda_pipeline.h",
                      "cuda_pipeline_primitives.h", "cuda_profiler_api.h", "cuda_texture_types.h", "device_functions.h",
                      "device_atomic_functions.h", "device_launch_parameters.h", "driver_functions.h", "host_defines.h",
-                     "math_functions.h", "texture_fetch_functions.h", "texture_types.h", "vector_functions.h"], RUNTIME),
-    **{f"cooperative_groups/{name}.h": "#include <cooperative_groups.h>\n" for name in ("memcpy_async", "reduce", "scan")},
+                     "math_functions.h", "texture_fetch_functions.h", "texture_types.h", "vector_functions.h"],
+                    RUNTIME),
+    **{f"cooperative_groups/{name}.h": "#include <cooperative_groups.h>\n"
+       for name in ("memcpy_async", "reduce", "scan")},
     **{f"cuda/std/{name}": f"#include <{name}>\nnamespace cuda {{ namespace std = ::std; }}\n"
        for name in ("array", "type_traits", "utility")},
     "cuda_bf16.h": "#include <cuda_fp16.h>\n",

@@ -33,7 +33,7 @@ inline void configure(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream
 
 template <class... T> void launch(__simt_kernel *kernel, const T &...arguments)
 {
-    const volatile void *const addresses[] = {__builtin_addressof(arguments)..., nullptr};
+    const volatile void *const addresses[] = {(const void *)__builtin_addressof(arguments)..., nullptr};
     const size_t sizes[] = {sizeof(T)..., 0};
     __simt_launch(kernel, addresses, sizes);
 }
