@@ -24,7 +24,6 @@ opencl_static = custom_target(
   output: 'libOpenCL_static.a',
   input: [opencl_api, host_parts],
   command: [seal_library, 'cl[A-Z]*', host_clock_symbols],
-  build_by_default: true,
 )
 
 # For the system's loader. It stays loaded, because it reports when the program ends.
@@ -39,4 +38,12 @@ configure_file(
   input: 'simt.icd.in',
   output: 'simt.icd',
   configuration: {'driver': opencl_driver.full_path()},
+)
+
+opencl_headers = files(
+  'include/CL/cl.h',
+  'include/CL/cl_constants.h',
+  'include/CL/cl_ext.h',
+  'include/CL/cl_platform.h',
+  'include/CL/opencl.h',
 )

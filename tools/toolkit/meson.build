@@ -1,6 +1,6 @@
 # This folder of the build is the toolkit. A host API adds its headers and its sealed library here.
-toolkit_headers = cuda_headers
-toolkit_libraries = [cudart]
+toolkit_headers = cuda_headers + opencl_headers
+toolkit_libraries = [cudart, opencl_static]
 
 assemble_toolkit = files('assemble.py')
 toolkit = custom_target(

@@ -28,6 +28,10 @@ elif cc.get_id() == 'gcc'
   # A copy of 32 lanes must stay in whole vectors, not become memcpy.
   handler_flags += '-fno-tree-loop-distribute-patterns'
 endif
+# Unrolled lane loops take many minutes to compile with a sanitizer.
+if get_option('b_sanitize') != 'none'
+  handler_flags = ['-O1']
+endif
 
 foreach build, flags : vector_builds
   library_parts += static_library(
