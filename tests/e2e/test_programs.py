@@ -146,6 +146,16 @@ class ProgramTest(ToolTest):
         self.assertGreater(pageable, 2 * pinned)
         self.assertGreater(pinned, overlapped)
 
+    def test_overloaded_kernels_are_told_apart(self):
+        source = self.write("overloads.cu", """
+            namespace n { static __global__ void add(int *p) { *p += 1; } static __global__ void add(float *) {} }
+            template <class T> __global__ void add(T *p) { *p += 10; }
+            template <class T> __global__ void add(T *p, int x) { *p += x; }
+            __managed__ int sum;
+            int main() { n::add<<<1, 1>>>(&sum); add<<<1, 1>>>(&sum); add<<<1, 1>>>(&sum, 100);
+                         cudaDeviceSynchronize(); return sum; }""")
+        self.run_tool(SIMT_CC, "-run", source, status=111)
+
     def test_driver_api_loads_ptx(self):
         self.run_tool(SIMT_CC, "-ptx", self.write("twice.cu", TWICE))
         self.run_tool(SIMT_CC, self.write("main.c", DRIVER), "-lcuda")

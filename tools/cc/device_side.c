@@ -52,10 +52,11 @@ static const char *name_of(const char *symbol)
 /* The host marks the symbol of a static function with an L. */
 static const struct simt_kernel *kernel_of(const struct simt_module *module, const char *stub)
 {
-    const char *rest = after_prefix(stub, "_ZL");
     const struct simt_kernel *kernel = simt_module_find_kernel(module, stub, NULL);
-    if (!kernel && rest)
-        kernel = simt_module_find_kernel(module, lasting_format("_Z%s", rest), NULL);
+    for (const char *mark = strchr(stub, 'L'); !kernel && mark && after_prefix(stub, "_Z");
+         mark = strchr(mark + 1, 'L'))
+        kernel = simt_module_find_kernel(module, lasting_format("%.*s%s", (int)(mark - stub), stub, mark + 1),
+                                         NULL);
     return kernel ? kernel : simt_module_find_kernel(module, name_of(stub), tool_log());
 }
 

@@ -127,6 +127,20 @@ void note_kernel_templates(struct front *f)
         report_note(f, (*kernel)->loc, "%s", template_advice(f, *kernel));
 }
 
+/* Template arguments alone cannot tell overloads apart, so the caller gets each that takes them. */
+static void add_overloads(struct front *f, const struct qualified_name *name, const struct function *chosen)
+{
+    LIST_FOR_EACH (pattern, &name->symbol->functions) {
+        if (!(*pattern)->template || !(*pattern)->is_kernel || (*pattern)->template == chosen->instance_of)
+            continue;
+        struct function *kernel = deduce_from_type(f, *pattern, &name->arguments, NULL, name->loc);
+        if (kernel) {
+            kernel->first_use = instantiation_new(f, NO_LOC, kernel, NULL);
+            kernel_add(f, kernel);
+        }
+    }
+}
+
 static void read_request(struct front *f, void *data)
 {
     struct qualified_name name = parse_kernel_name(f, data);
@@ -143,6 +157,7 @@ static void read_request(struct front *f, void *data)
         fail_at(f, function->loc, "%s", template_advice(f, function));
     expect_token(f, TOKEN_END);
     struct function *kernel = add_instance(f, &name, true);
+    add_overloads(f, &name, kernel);
     if (name.argument_tokens && !is_spelt_alike(function_name(f, kernel), name.loc.file->text))
         kernel->requested_as = name.loc.file->text;
 }

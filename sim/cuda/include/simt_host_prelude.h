@@ -49,9 +49,9 @@ template <class Pointer> size_t named(const char *name, size_t bytes)
     return bytes;
 }
 
-template <class A, class B> using common_number = typename std::enable_if<
-    (std::is_arithmetic<A>::value || std::is_enum<A>::value) && (std::is_arithmetic<B>::value || std::is_enum<B>::value),
-    decltype(+A() + +B())>::type;
+template <class Left, class Right> using common_number = typename std::enable_if<
+    (std::is_arithmetic<Left>::value || std::is_enum<Left>::value) && (std::is_arithmetic<Right>::value || std::is_enum<Right>::value),
+    decltype(+Left() + +Right())>::type;
 
 }
 
@@ -61,10 +61,10 @@ extern const dim3 blockDim, gridDim;
 extern const int warpSize;
 
 /* The functions that nvcc adds to the host's math library. As with it, a NaN loses to a number. */
-template <class A, class B> __simt::common_number<A, B> min(A a, B b)
-{ __simt::common_number<A, B> x = a, y = b; return y < x || x != x ? y : x; }
-template <class A, class B> __simt::common_number<A, B> max(A a, B b)
-{ __simt::common_number<A, B> x = a, y = b; return y > x || x != x ? y : x; }
+template <class Left, class Right> __simt::common_number<Left, Right> min(Left a, Right b)
+{ __simt::common_number<Left, Right> x = a, y = b; return y < x || x != x ? y : x; }
+template <class Left, class Right> __simt::common_number<Left, Right> max(Left a, Right b)
+{ __simt::common_number<Left, Right> x = a, y = b; return y > x || x != x ? y : x; }
 inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }
 inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
 inline long long llmin(long long a, long long b) { return min(a, b); }
