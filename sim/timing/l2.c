@@ -61,6 +61,12 @@ static void occupy(struct journey *journey, uint64_t *free_tick, uint64_t ticks)
     wait_until(journey, book(free_tick, journey->departure, ticks));
 }
 
+/* The tick at which the atomic unit's queue has a place for one more. */
+static uint64_t *next_atomic_place(const struct gpu_config *config, struct l2_slice *slice)
+{
+    return &slice->atomic_places[slice->atomic_count % config->atomic_queue_requests];
+}
+
 static void occupy_to_read(struct journey *journey, struct l2_slice *slice, unsigned sectors)
 {
     const struct gpu_config *config = journey->config;
@@ -68,7 +74,7 @@ static void occupy_to_read(struct journey *journey, struct l2_slice *slice, unsi
         later(config->l2_request_cycles, (uint64_t)count_sectors(sectors) * config->l2_sector_cycles);
     bool is_repeat = slice->last_line_read == journey->request->line + 1;
     slice->last_line_read = journey->request->line + 1;
-    if (slice->atomic_free_tick > journey->departure) /* reads join the queue of atomics */
+    if (*next_atomic_place(config, slice) > journey->departure) /* reads get stuck behind a full queue */
         occupy(journey, &slice->atomic_free_tick, ticks);
     occupy(journey, &slice->read_free_tick, is_repeat ? MIN(ticks, config->l2_same_line_cycles) : ticks);
 }
@@ -204,15 +210,27 @@ static void use_atomic_unit(struct journey *journey)
     wait_until(journey, journey->home->atomic_free_tick);
 }
 
+/* Atomics answer in order, so one that misses holds up the rest, unless its old value is not wanted. Sectors
+ * are fetched for those that have a place in the unit's queue, so misses overlap only if they are that close
+ * together. */
 static uint64_t atomic(struct journey *journey)
 {
+    struct l2_slice *home = journey->home;
     unsigned sectors = journey->request->sectors;
-    bool is_far = journey->near != journey->home;
-    occupy_to_write(journey, journey->home, count_sectors(sectors));
+    bool is_far = journey->near != home;
+    occupy_to_write(journey, home, count_sectors(sectors));
     if (is_far)
         occupy_to_write(journey, journey->near, count_sectors(sectors));
-    use_atomic_unit(journey);
+    uint64_t *place = next_atomic_place(journey->config, home);
+    wait_until(journey, *place);
     struct cache_line *line = read_at_home(journey, sectors);
+    if (journey->request->returns_values) {
+        uint64_t filled_cycle = line->arrival - MIN(line->arrival, journey->config->l2_latency);
+        home->atomic_free_tick = later(home->atomic_free_tick, filled_cycle * TICKS_PER_CYCLE);
+    }
+    use_atomic_unit(journey);
+    *place = home->atomic_free_tick;
+    home->atomic_count++;
     make_dirty(journey, line);
     return cycle_read(journey, line) + (is_far ? journey->config->l2_far_cycles : 0);
 }

@@ -7,6 +7,8 @@
 #include "sim/timing/dram.h"
 #include "sim/timing/link.h"
 
+enum { MAX_ATOMIC_QUEUE = 256 };
+
 struct l2_slice {
     _Alignas(
         64) struct cache cache; /* a line's arrival is the cycle at which an SM of this half can have it */
@@ -15,6 +17,8 @@ struct l2_slice {
     uint64_t distance_cycles;
     uint64_t last_line_read; /* plus one */
     uint64_t hit_sectors, miss_sectors;
+    uint64_t atomic_count;
+    uint64_t atomic_places[MAX_ATOMIC_QUEUE]; /* a ring of the ticks at which the last atomics were done */
 };
 
 struct l2 {

@@ -19,6 +19,7 @@ struct request {
     uint8_t kind, sectors, whole_sectors, bytes, passes; /* as in a trail_line */
     uint8_t half;                                        /* of L2, that is near the SM */
     uint8_t partition;
+    bool returns_values; /* the warp uses what comes back */
 };
 
 struct link {

@@ -82,8 +82,8 @@ void load_store_receive(struct load_store_unit *unit)
 }
 
 /* Returns the request's number. */
-static uint64_t send(struct load_store_unit *unit, enum request_kind kind, struct trail_line line,
-                     uint64_t cycle)
+static uint64_t send(struct load_store_unit *unit, enum request_kind kind,
+                     const struct memory_operation *memory, struct trail_line line, uint64_t cycle)
 {
     link_request(&unit->link, (struct request){
                                   .line = line.number,
@@ -93,6 +93,7 @@ static uint64_t send(struct load_store_unit *unit, enum request_kind kind, struc
                                   .whole_sectors = line.whole_sectors,
                                   .bytes = line.bytes,
                                   .passes = MAX(line.passes, count_sectors(line.sectors)),
+                                  .returns_values = memory->entry_count > 0,
                               });
     return unit->link.made - 1;
 }
@@ -105,14 +106,14 @@ static unsigned load_line(struct load_store_unit *unit, const struct cache *cach
     if (unit->config->ideal_memory)
         return 0;
     if (!cache || cache->sets == 0) {
-        await_request(unit, memory, send(unit, REQUEST_LOAD, line, cycle), delay);
+        await_request(unit, memory, send(unit, REQUEST_LOAD, memory, line, cycle), delay);
         return line.sectors;
     }
     struct cache_line evicted, *held = cache_touch(cache, line.number, line.number, &evicted);
     line.sectors &= ~held->valid;
     if (line.sectors) {
         held->valid |= line.sectors;
-        held->arrival = send(unit, REQUEST_LOAD, line, cycle) + 1;
+        held->arrival = send(unit, REQUEST_LOAD, memory, line, cycle) + 1;
     }
     if (held->arrival)
         await_request(unit, memory, held->arrival - 1, delay);
@@ -137,7 +138,7 @@ static void store_lines(struct load_store_unit *unit, const struct memory_operat
         if (unit->l1.sets > 0 && line.whole_sectors)
             cache_touch(&unit->l1, line.number, line.number, &evicted)->valid |= line.whole_sectors;
         if (!link_merge_store(&unit->link, line))
-            send(unit, REQUEST_STORE, line, cycle);
+            send(unit, REQUEST_STORE, memory, line, cycle);
     }
 }
 
@@ -149,7 +150,7 @@ static void send_atomics(struct load_store_unit *unit, const struct memory_opera
         struct trail_line line = memory->lines[i];
         if (memory->operation->flags & OPERATION_AGGREGATED)
             line.passes = 1;
-        await_request(unit, memory, send(unit, kind, line, cycle), moment_at(0, STALL_GLOBAL_MEMORY));
+        await_request(unit, memory, send(unit, kind, memory, line, cycle), moment_at(0, STALL_GLOBAL_MEMORY));
     }
 }
 

@@ -80,6 +80,18 @@ class ToyTest(TimingTest):
         self.assertEqual(self.run_body(body, "--gpu toy --warm-caches").cycles, 4 + 50 + 2)
         self.assertEqual(self.run_body(body, "--gpu toy --set ideal_memory=on").cycles, 4 + 20 + 2)
 
+    def test_atomics_that_miss_overlap_only_within_the_queue(self):
+        def cycles(atomic, places):
+            own_line = "mov.u32 %r1, %tid.x; mad.wide.u32 %rd1, %r1, 128, %rd1;"
+            options = f"--gpu toy --set memory_slices=1 --set atomic_queue_requests={places}"
+            return self.run_body(own_line + atomic, options, threads=32).cycles
+
+        # With one place, each of the 32 lines waits for DRAM in turn: 50 cycles more than for L2.
+        fetch, add = "atom.global.add.u32 %r2, [%rd1], 1; add.u32 %r3, %r2, 1;", "red.global.add.u32 [%rd1], 1;"
+        self.assertGreater(cycles(fetch, 1), 32 * 50)
+        self.assertLess(cycles(fetch, 32), 8 * 50)
+        self.assertLess(cycles(add, 1), 8 * 50)
+
     def test_issues_and_stalls_add_up(self):
         for gpu in ("toy", "g80", "gtx480", "h100"):
             launch = self.gather(f"--gpu {gpu}", stride=3)

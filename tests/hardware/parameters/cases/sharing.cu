@@ -48,6 +48,12 @@
 // case hot_pair_1024_apart: --kernel hot_lines --grid 528 --block 256 --arg bins=u32:524288 --arg stride=256 --arg lines=2 --arg rounds=8
 // case hot_pair_2048_apart: --kernel hot_lines --grid 528 --block 256 --arg bins=u32:524288 --arg stride=512 --arg lines=2 --arg rounds=8
 // case hot_pair_4096_apart: --kernel hot_lines --grid 528 --block 256 --arg bins=u32:524288 --arg stride=1024 --arg lines=2 --arg rounds=8
+// case hot_loads_8_rounds: --kernel hot_loads --grid 528 --block 256 --arg data=u32:262144 --arg counter=u32:1 --arg mask=262143 --arg rounds=8
+// case hot_loads_16_rounds: --kernel hot_loads --grid 528 --block 256 --arg data=u32:262144 --arg counter=u32:1 --arg mask=262143 --arg rounds=16
+// case hot_atomics_8_rounds: --kernel hot_atomics --grid 528 --block 256 --arg data=u32:262144 --arg counter=u32:1 --arg mask=262143 --arg rounds=8
+// case hot_atomics_16_rounds: --kernel hot_atomics --grid 528 --block 256 --arg data=u32:262144 --arg counter=u32:1 --arg mask=262143 --arg rounds=16
+// case atomics_alone_8_rounds: --kernel atomics_alone --grid 528 --block 256 --arg data=u32:262144 --arg counter=u32:1 --arg mask=262143 --arg rounds=8
+// case atomics_alone_16_rounds: --kernel atomics_alone --grid 528 --block 256 --arg data=u32:262144 --arg counter=u32:1 --arg mask=262143 --arg rounds=16
 // case same_table_1_warps: --kernel same_table --grid 132 --block 32 --arg data=u32:65536:randint=1,4000000000 --arg rounds=2048
 // case same_table_8_warps: --kernel same_table --grid 132 --block 256 --arg data=u32:65536:randint=1,4000000000 --arg rounds=256
 // case same_table_32_warps: --kernel same_table --grid 132 --block 1024 --arg data=u32:65536:randint=1,4000000000 --arg rounds=64
@@ -142,6 +148,27 @@ __global__ void hot_lines(unsigned* bins, unsigned stride, unsigned lines, int r
     for (int r = 0; r < rounds; r++)
         atomicAdd(&bins[(THREAD / 32 + r) % lines * stride + threadIdx.x % 32], threadIdx.x);
 }
+
+// Scattered accesses that miss, while every warp adds to one counter.
+#define BESIDE_COUNTER(name, lanes, access, counts)                                     \
+    __global__ void name(unsigned* data, unsigned* counter, unsigned mask, int rounds)  \
+    {                                                                                   \
+        unsigned h = THREAD;                                                            \
+        _Pragma("unroll 1")                                                             \
+        for (int r = 0; r < rounds; r++) {                                              \
+            h = next_random(h);                                                         \
+            if (threadIdx.x % 32 < lanes)                                               \
+                h += access;                                                            \
+            if (counts && threadIdx.x % 32 == 0)                                        \
+                atomicAdd(counter, h);                                                  \
+        }                                                                               \
+        if (h == 1)                                                                     \
+            *data = h;                                                                  \
+    }
+
+BESIDE_COUNTER(hot_loads, 8, __ldcg(&data[h & mask]), true)
+BESIDE_COUNTER(hot_atomics, 2, atomicMin(&data[h & mask], h), true)
+BESIDE_COUNTER(atomics_alone, 2, atomicMin(&data[h & mask], h), false)
 
 __global__ void same_table(unsigned* data, int rounds)
 {
