@@ -49,7 +49,7 @@ struct functional *functional_create(const struct simulation *simulation);
 void functional_free(struct functional *functional);
 bool functional_begin_epoch(struct functional *functional);
 bool functional_sm_is_busy(const struct functional *functional, uint32_t sm);
-void functional_advance_sm(struct functional *functional, uint32_t sm);
+void functional_advance_sm(struct functional *functional, uint32_t index);
 
 /* deadlock.c: call it after each epoch. Returns whether the launch can never end. `has_served` says that the
  * boundary printed or allocated something. */

@@ -6,6 +6,10 @@
 
 enum { CACHE_LINE_BYTES = 64 };
 
+struct free_frame {
+    struct free_frame *next;
+};
+
 struct sm_layout {
     uint64_t blocks, warps, shared, frames, end;
 };
@@ -163,11 +167,11 @@ static void fill_special(struct warp *warp, const struct special_slot *special)
 void sm_give_frame(struct warp *warp)
 {
     struct sm *sm = warp->sm;
-    char *frame = sm->free_frame;
+    char *frame = (char *)sm->free_frames;
     if (frame) {
-        memcpy(&sm->free_frame, frame, sizeof frame);
+        sm->free_frames = sm->free_frames->next;
         /* A register that is read before it is written must not show a host address. */
-        memset(frame, 0, sizeof(uintptr_t));
+        memset(frame, 0, sizeof(struct free_frame));
     } else {
         frame = sm->unused_frames;
         sm->unused_frames += frame_bytes(sm->launch->program);
@@ -179,8 +183,8 @@ void sm_give_frame(struct warp *warp)
 
 void sm_take_frame(struct warp *warp)
 {
-    char *frame = warp->storage[STORAGE_REGISTERS];
-    memcpy(frame, &warp->sm->free_frame, sizeof frame);
-    warp->sm->free_frame = frame;
+    struct free_frame *frame = (struct free_frame *)warp->storage[STORAGE_REGISTERS];
+    frame->next = warp->sm->free_frames;
+    warp->sm->free_frames = frame;
     warp->storage[STORAGE_REGISTERS] = NULL;
 }

@@ -65,7 +65,8 @@ struct sm {
     struct block *blocks; /* launch.blocks_per_sm of them */
     struct warp *warps;
     uint8_t *shared;
-    char *unused_frames, *free_frame; /* a free frame starts with a pointer to the next */
+    char *unused_frames;
+    struct free_frame *free_frames;
 };
 
 /* The zeroed memory that sm_create needs, which must be aligned to a cache line. */
