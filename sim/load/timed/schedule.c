@@ -110,22 +110,23 @@ static bool goes_before(const struct scheduler *s, uint32_t a, uint32_t b)
 }
 
 /* The first waiting node can always go. A later one leaves half the room that the loads before it will want,
- * and all of it once such a load lacks only registers. */
+ * and all of it once such a load lacks only registers. Those loads also keep their places among the ones in
+ * flight. */
 static uint32_t pick(const struct scheduler *s)
 {
-    uint32_t best = s->first, peak = 0, wanted = 0, distance = 0;
+    uint32_t best = s->first, peak = 0, wanted = 0, distance = 0, loads = s->loads_in_flight;
     bool is_full = false;
     for (uint32_t i = s->first; i != NOWHERE && distance < WINDOW; i = s->items[i].next, distance++) {
         const struct item *item = &s->items[i];
         const struct node *node = s->nodes[i];
         peak = MAX(peak, item->pressure);
+        loads += item->loaded_registers > 0;
         if (s->vertices[i].waits_for) {
             wanted += item->loaded_registers;
             continue;
         }
         if (item->growth > 0) {
-            bool is_held_back =
-                item->loaded_registers && s->block->trips > 1 && s->loads_in_flight >= UNROLLED_LOADS;
+            bool is_held_back = item->loaded_registers && s->block->trips > 1 && loads > UNROLLED_LOADS;
             bool fits = !is_full && !is_held_back && peak + wanted / 2 + (uint32_t)item->growth <= s->budget;
             is_full |= !fits && item->loaded_registers;
             if (!fits || (distance >= NEAR_WINDOW && !s->vertices[i].feeds_load))
