@@ -208,6 +208,39 @@ static void mark_announced_copies(struct op_facts *facts, const struct op *ops,
     }
 }
 
+/* The register that an instruction passes on as the guess of a compare-and-swap, or NULL. */
+static const struct operand *guess_source(const struct instruction *instruction, const bool *is_guess)
+{
+    const struct operand *operands = instruction->operands, *source = NULL;
+    if (instruction->opcode == OP_ATOM && instruction->combiner == COMBINE_CAS)
+        source = &operands[2];
+    else if (instruction->opcode == OP_MOV && instruction->operand_count == 2 &&
+             operands[0].kind == OPERAND_REGISTER && is_guess[operands[0].reg])
+        source = &operands[1];
+    return source && source->kind == OPERAND_REGISTER ? source : NULL;
+}
+
+/* A compare-and-swap loop starts from a plain load. A stale value only costs a trip, so that load is as good
+ * as atomic. */
+static void mark_first_guesses(struct op_facts *facts, const struct function *function)
+{
+    bool *is_guess = alloc_zeroed(function->registers.count + 1, sizeof *is_guess);
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        LIST_FOR_EACH (instruction, &function->instructions) {
+            const struct operand *source = guess_source(instruction, is_guess);
+            if (source && !is_guess[source->reg])
+                is_guess[source->reg] = has_grown = true;
+        }
+    }
+    for (uint32_t i = 0; i < function->instructions.count; i++) {
+        const struct instruction *load = &function->instructions.items[i];
+        if (load->opcode == OP_LD && load->dest_count == 1 && load->operands[0].kind == OPERAND_REGISTER)
+            facts[i].is_strong |= is_guess[load->operands[0].reg];
+    }
+    free(is_guess);
+}
+
 static void describe_routine(struct program_facts *all, const struct program *program,
                              const struct routine *routine)
 {
@@ -228,6 +261,7 @@ static void describe_routine(struct program_facts *all, const struct program *pr
         }
         facts[i].may_discard = instruction->opcode == OP_SHFL && may_discard(routine, i);
     }
+    mark_first_guesses(facts, function);
     if (function->annotations.count)
         mark_announced_copies(facts, ops, function, demands);
     else

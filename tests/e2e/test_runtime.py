@@ -100,6 +100,11 @@ class BuiltIns(SourceTest):
         done = self.run_tool(SIMT_RUN, self.write("test.cu", source), "--grid 1 --block 1 --quiet")
         self.assertEqual(done.stdout, "-3|    7|ff  |0003.142|1.000000e+10|text|A|-1099511627776|1|5  |ab|%|%y\n")
 
+    def test_printf_has_the_formats_of_inttypes(self):
+        path = self.write("test.cu", '__global__ void k(uint64_t x) { printf("%" PRIu64 " %" PRIx8, x, 255); }')
+        done = self.run_tool(SIMT_RUN, path, "--grid 1 --block 1 --arg x=5000000000 --quiet")
+        self.assertEqual(done.stdout.strip(), "5000000000 ff")
+
     def test_printed_lines_keep_their_order_with_any_number_of_threads(self):
         path = self.write("test.cu", r'__global__ void k() { printf("%d.%d\n", blockIdx.x, threadIdx.x); }')
         outputs = [self.run_tool(SIMT_RUN, path, f"--grid 300 --block 33 --quiet --threads {n}").stdout for n in (1, 3)]

@@ -24,6 +24,7 @@
 // case one_buffer_one_barrier [finds=race]: --kernel ping_pong --grid 1 --block 64 --arg x=i32:64:iota --arg buffers=1
 // case write_after_many_reads [finds=race]: --kernel many_reads --grid 1 --block 64 --arg out=i32:64 --arg trips=9000
 // case device_variable [finds=race]: --kernel count_blocks --grid 2 --block 1
+// case compare_and_swap_loop [clean]: --kernel add_by_swapping --grid 2 --block 32 --arg total=f64:1
 
 __global__ void shift(const int *from, int *to)
 {
@@ -138,4 +139,13 @@ __device__ int blocks_seen;
 __global__ void count_blocks()
 {
     blocks_seen++; // <- device_variable
+}
+
+__global__ void add_by_swapping(double* total)
+{
+    unsigned long long *bits = (unsigned long long*)total, assumed, old = *bits;
+    do {
+        assumed = old;
+        old = atomicCAS(bits, assumed, __double_as_longlong(1 + __longlong_as_double(assumed)));
+    } while (assumed != old);
 }
