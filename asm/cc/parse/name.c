@@ -163,7 +163,10 @@ static void parse_component(struct front *f, struct qualified_name *name, struct
 static void qualify_by_type(struct front *f, struct qualified_name *name, const struct type *type)
 {
     name->is_dependent = type->is_dependent;
-    if (type->kind == TYPE_RECORD && type->record->state != RECORD_BEING_DEFINED)
+    /* A class whose layout needs the host, as with a std::vector member, still has its types and constants.
+     */
+    if (type->kind == TYPE_RECORD && type->record->state != RECORD_BEING_DEFINED &&
+        !type_complete(f, type, name->loc) && type->record->state != RECORD_COMPLETE)
         type_require_complete(f, type, name->loc);
     if (type->kind == TYPE_RECORD || type->kind == TYPE_ENUM)
         name->qualifier = type->kind == TYPE_RECORD ? type->record->members : type->enumeration->members;
