@@ -282,6 +282,12 @@ static inline struct ir_value *ir_operand(const struct ir_value *value, unsigned
     return value->operands[index] = ir_resolve(value->operands[index]);
 }
 
+/* The type that a load reads or a store writes. */
+static inline enum ir_type ir_accessed_type(const struct ir_value *access)
+{
+    return access->op == IR_LOAD ? access->type : ir_operand(access, 1)->type;
+}
+
 static inline bool ir_is_number(const struct ir_value *value, int64_t number)
 {
     return value->op == IR_NUMBER && ir_signed_value(value) == number;

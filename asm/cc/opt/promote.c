@@ -50,11 +50,6 @@ static struct ir_variable *slot_at(struct ir_value *pointer, int64_t *offset)
     return base->op == IR_VARIABLE && base->variable->space == IR_LOCAL ? base->variable : NULL;
 }
 
-static enum ir_type accessed_type(const struct ir_value *access)
-{
-    return access->op == IR_LOAD ? access->type : ir_operand(access, 1)->type;
-}
-
 static void note_use(struct promoter *p, const struct ir_value *user, uint32_t operand)
 {
     int64_t offset;
@@ -75,10 +70,10 @@ static void note_use(struct promoter *p, const struct ir_value *user, uint32_t o
     unsigned bytes = ir_access_bytes(user);
     first->starts_piece = first[bytes].starts_piece = true;
     if (first->type == IR_VOID || (first->type <= IR_I64 && ir_type_bytes(first->type) == bytes))
-        first->type = accessed_type(user);
+        first->type = ir_accessed_type(user);
     for (unsigned i = 0; i < bytes; i++) {
         first[i].is_accessed = true;
-        first[i].needs_all_bits |= accessed_type(user) != IR_BOOL;
+        first[i].needs_all_bits |= ir_accessed_type(user) != IR_BOOL;
     }
 }
 

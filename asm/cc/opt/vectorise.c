@@ -14,17 +14,12 @@ struct group {
     struct ir_value *first, *last; /* in the block */
 };
 
-static enum ir_type element_type(const struct ir_value *access)
-{
-    return access->op == IR_LOAD ? access->type : ir_operand(access, 1)->type;
-}
-
 /* Pointers stay scalar in parameters, where they are known to be global. */
 static bool is_candidate(const struct pointers *pointers, const struct ir_value *value)
 {
     bool is_scalar =
         (value->op == IR_LOAD && !value->width) || (value->op == IR_STORE && value->operand_count == 2);
-    return is_scalar && !(value->flags & IR_VOLATILE) && element_type(value) != IR_BOOL &&
+    return is_scalar && !(value->flags & IR_VOLATILE) && ir_accessed_type(value) != IR_BOOL &&
            pointer_origin(pointers, ir_operand(value, 0)).space != IR_PARAMETERS;
 }
 
@@ -111,7 +106,7 @@ static void join_stores(const struct group *group)
     struct ir_builder b = ir_before(group->last);
     struct ir_value *elements[MOST_ELEMENTS];
     for (unsigned i = 0; i < group->width; i++)
-        elements[i] = ir_bitcast(&b, ir_operand(group->members[i], 1), element_type(group->leader));
+        elements[i] = ir_bitcast(&b, ir_operand(group->members[i], 1), ir_accessed_type(group->leader));
     struct ir_value *vector = ir_emit_blank(&b, IR_STORE, IR_VOID, 1 + group->width);
     vector->align = group->leader->align;
     vector->operands[0] = ir_operand(group->leader, 0);
