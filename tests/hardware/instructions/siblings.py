@@ -7,7 +7,12 @@ from dataclasses import replace
 from itertools import product
 
 import forms
-from forms import FORMATS, ROUNDINGS, Form, Format, any_of, arithmetic, close, form, near_floats, near_integers, op
+import number_formats
+import operand_values
+from form_kernel import Form, form, op
+from forms import ROUNDINGS, arithmetic
+from number_formats import FORMATS, Format
+from operand_values import any_of, close, near_floats, near_integers
 
 INTEGERS = ("s8", "s16", "s32", "s64", "u8", "u16", "u32", "u64")
 SIGNS = ("u32.u32.u32", "s32.s32.s32", "u32.s32.u32", "s32.u32.s32", "s32.u32.u32", "u32.s32.s32")
@@ -51,13 +56,13 @@ def conversion(extra: str, d: str, s: str) -> Form:
     def held(t: str) -> str:
         return t[0] + "16" if t in ("s8", "u8") else t
 
-    to = Format(8, 10) if d == "tf32" else forms.format_of(d)
+    to = Format(8, 10) if d == "tf32" else number_formats.format_of(d)
     if s in INTEGERS:
-        operand = forms.inexact_integers(held(s), FORMATS[d])
+        operand = operand_values.inexact_integers(held(s), FORMATS[d])
     elif s.startswith("e"):
         operand = any_of("b16")
     elif to is None or d == s:
-        operand = near_integers(s, to.frac if to else forms.width(d))
+        operand = near_integers(s, to.frac if to else number_formats.width(d))
     else:
         operand = near_floats(s, to) if to.frac <= FORMATS[s.removesuffix("x2")].frac else any_of(s)
     return op(f"cvt{extra}.{d}.{s}", held(d), *[operand] * (2 if d.endswith("x2") and s == "f32" else 1))
@@ -65,7 +70,7 @@ def conversion(extra: str, d: str, s: str) -> Form:
 
 def conversions() -> Iterator[Form]:
     for k, (t, i) in enumerate(product(("f32", "f64", "f16", "bf16"), INTEGERS)):
-        if t != "bf16" or forms.width(i) > 8:
+        if t != "bf16" or number_formats.width(i) > 8:
             turn = ROUNDINGS[(k + k // 8 + 1) % 4]
             yield conversion(f".{turn}i" + ".ftz" * (t == "f32"), i, t)
             yield conversion(f".{turn}" + ".sat" * (t != "bf16" and k % 3 == 0), t, i)
@@ -87,10 +92,10 @@ def conversions() -> Iterator[Form]:
     ):  # fmt: skip
         yield conversion(extra, d, s)
     for t in ("u4", "u2", "s2"):
-        yield op(f"cvt.pack.sat.{t}.s32.b32", "b32", *[forms.ranged(-20, 20, 0, 1, -1)] * 2, "b32")
+        yield op(f"cvt.pack.sat.{t}.s32.b32", "b32", *[operand_values.ranged(-20, 20, 0, 1, -1)] * 2, "b32")
 
 
-def video_form(opcode: str, operands: str, b: str | forms.Operand = "b32") -> Form:
+def video_form(opcode: str, operands: str, b: str | operand_values.Operand = "b32") -> Form:
     tag = "".join(c for c in operands.replace("-", "m").replace(", ", "_") if c not in "%.")
     return form(f"{opcode}-{tag}", f"{opcode} {operands}", "b32", "b32", b, "b32")
 
@@ -107,7 +112,7 @@ def scalar_video() -> Iterator[Form]:
     for (i, name), (k, (extra, operands)) in product(enumerate(("vshl", "vshr")), enumerate(shapes)):
         saturates, rest = ".sat" * extra.startswith(".sat"), extra.removeprefix(".sat")
         opcode = f"{name}.{SIGNS[(i + k) % 6][:7]}.u32{saturates}.{('clamp', 'wrap')[k // 2 % 2]}{rest}"
-        yield video_form(opcode, operands.replace("%b.h1", "%b.h0"), forms.shift_count(32))
+        yield video_form(opcode, operands.replace("%b.h1", "%b.h0"), operand_values.shift_count(32))
     for k, (extra, operands) in enumerate(shapes):
         yield video_form(f"vset.{SIGNS[k % 6][4:]}.{forms.ORDERED[k % 6]}{extra.removeprefix('.sat')}", operands)
     for signs, (extra, operands) in product(SIGNS[:4], (
