@@ -4,6 +4,7 @@ tool_support = static_library(
   'common/checking.c',
   'common/files.c',
   'common/options.c',
+  'common/pasted.c',
   'common/process.c',
   'common/prompt.c',
   'common/source.c',
@@ -14,8 +15,10 @@ tool_support = static_library(
   'data/data_file.c',
   'data/element.c',
   'data/generate.c',
+  'data/headings.c',
   'data/netpbm.c',
   'data/npy.c',
+  'data/rows.c',
   'data/table.c',
   include_directories: root_include,
 )

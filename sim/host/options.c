@@ -5,6 +5,7 @@
 
 #include "sim/host/state.h"
 #include "tools/common/files.h"
+#include "tools/common/pasted.h"
 
 #define FIELD(member) .offset = offsetof(struct host_options, member)
 
@@ -58,7 +59,7 @@ bool host_options_read(struct host_options *options, const char *text)
     *options = (struct host_options){.program.devices = 1};
     while (text && *text)
         text = words_add_line(&words, text);
-    if (!options_read(option_table, words, NULL, options, &operands))
+    if (!options_read(option_table, pasted_words(words, "--"), NULL, options, &operands))
         return false;
     if (operands.count)
         return fail("'%s' is not an option", operands.items[0]);

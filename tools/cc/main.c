@@ -7,6 +7,7 @@
 #include "tools/cc/device_side.h"
 #include "tools/cc/host_side.h"
 #include "tools/common/files.h"
+#include "tools/common/pasted.h"
 #include "tools/common/process.h"
 
 enum { LARGEST_PREPROCESSED_BYTES = 1 << 28 };
@@ -262,5 +263,5 @@ static int run(struct words words)
 int main(int argc, const char **argv)
 {
     tool_start("simt-cc");
-    return tool_finish(run((struct words){argv + 1, (size_t)argc - 1}));
+    return tool_finish(run(pasted_words((struct words){argv + 1, (size_t)argc - 1}, "-")));
 }

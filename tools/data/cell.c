@@ -1,5 +1,6 @@
 #include "tools/data/cell.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* Enough for any double written out in full. */
@@ -58,4 +59,17 @@ bool cell_is_number(struct cell cell)
 {
     struct number number;
     return cell_parse(cell, DECIMAL_POINT, &number) || cell_parse(cell, DECIMAL_COMMA, &number);
+}
+
+bool cell_has_digit(struct cell cell)
+{
+    for (size_t i = 0; i < cell.length; i++)
+        if (isdigit((unsigned char)cell.start[i]))
+            return true;
+    return false;
+}
+
+bool cell_is_integer(struct cell cell)
+{
+    return strspn(cell.start, "+-" DIGITS) >= cell.length;
 }

@@ -27,9 +27,30 @@ static const struct format formats[] = {
     {".npy", npy_read, .write = npy_write},
     {".csv", table_read, .write = table_write},
     {".txt", table_read, .write = table_write},
+    {".tsv", table_read, .write = table_write_with_tabs},
+    {".pnm", netpbm_read, netpbm_write, netpbm_check_shape, netpbm_check_values},
     {".pgm", netpbm_read, netpbm_write, netpbm_check_shape, netpbm_check_values},
     {".ppm", netpbm_read, netpbm_write, netpbm_check_shape, netpbm_check_values},
 };
+
+/* What people try, and what to do instead. */
+static const char *advice_for(const char *path)
+{
+    static const struct {
+        const char *extensions, *advice;
+    } others[] = {
+        {".png .jpg .jpeg .bmp .gif .tif .tiff", "; an image editor converts to and from .pgm and .ppm"},
+        {".xlsx .xls .ods .numbers", "; a spreadsheet can be saved as CSV"},
+        {".npz", "; numpy.save writes one array, where numpy.savez writes several"},
+    };
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        struct words extensions = words_split(others[i].extensions, ' ');
+        for (size_t k = 0; k < extensions.count; k++)
+            if (has_extension(path, extensions.items[k]))
+                return others[i].advice;
+    }
+    return "";
+}
 
 static const struct format *format_of(const char *path)
 {
@@ -39,15 +60,19 @@ static const struct format *format_of(const char *path)
             return &formats[i];
         words_add(&extensions, formats[i].extension);
     }
-    fail("cannot tell the format of '%s': its name must end in one of %s", path, words_join(extensions, " "));
+    fail("cannot tell the format of '%s': its name must end in one of %s%s", path,
+         words_join(extensions, " "), advice_for(path));
     return NULL;
 }
 
-const char *reading_store(struct reading *reading, uint64_t index, struct number number)
+const char *reading_store(struct reading *reading, uint64_t index, struct number number, bool is_integer)
 {
     const struct array *array = reading->array;
     enum fit fit = element_store(array->type, number, array_element(array, index));
     reading->vanished += fit == FIT_VANISHES;
+    if (is_integer && fit == FITS && array->type->class == ELEMENT_FLOAT)
+        reading->changed_integers +=
+            element_load(array->type, array_element(array, index)).whole != number.whole;
     return fit == FITS || fit == FIT_VANISHES ? NULL : element_misfit(array->type, fit);
 }
 
@@ -58,12 +83,34 @@ bool reading_convert(struct reading *reading, uint64_t index, const struct eleme
         memcpy(array_element(reading->array, index), element, type->bytes);
         return true;
     }
-    const char *problem = reading_store(reading, index, element_load(type, element));
+    const char *problem =
+        reading_store(reading, index, element_load(type, element), type->class != ELEMENT_FLOAT);
     if (!problem)
         return true;
     char text[ELEMENT_TEXT_BYTES];
     element_format(type, element, text);
     return fail("%s: element %" PRIu64 ", %s, %s", reading->path, index, text, problem);
+}
+
+/* Whether `coarse` is `fine` with some neighbouring dimensions joined, as 4x6 and 12x2 are of 4x3x2. */
+static bool is_joined_from(const struct shape *coarse, const struct shape *fine)
+{
+    uint64_t coarse_count = 1, fine_count = 1;
+    for (unsigned i = 0, k = 0; i < coarse->rank; i++) {
+        coarse_count *= coarse->sizes[i];
+        while (fine_count < coarse_count && k < fine->rank)
+            fine_count *= fine->sizes[k++];
+        if (fine_count != coarse_count)
+            return false;
+    }
+    return true;
+}
+
+static bool shapes_agree(const struct shape *a, const struct shape *b)
+{
+    if (a->rank == b->rank)
+        return memcmp(a->sizes, b->sizes, a->rank * sizeof *a->sizes) == 0;
+    return is_joined_from(a, b) || is_joined_from(b, a);
 }
 
 bool reading_check_shape(const struct reading *reading, const struct shape *shape, uint64_t count)
@@ -73,7 +120,7 @@ bool reading_check_shape(const struct reading *reading, const struct shape *shap
         return fail("%s has %" PRIu64 " values%s, but '%s' has %" PRIu64, reading->path, count,
                     shape->rank > 1 ? lasting_format(" (%s)", shape_text(shape, "x")) : "", array->name,
                     array->count);
-    if (shape->rank > 1 && array->shape.rank > 1 && shape->sizes[0] != array->shape.sizes[0])
+    if (count && !shapes_agree(shape, &array->shape))
         return fail("%s is %s, but '%s' is %s; rows come first", reading->path, shape_text(shape, "x"),
                     array->name, shape_text(&array->shape, "x"));
     return true;
@@ -100,8 +147,16 @@ static bool raw_read(const struct array *array, const char *path)
                 array->count, array->type->name, wanted);
 }
 
+/* A shell leaves the ~ in x=f32:4:file=~/data.csv alone. */
+static const char *with_home_folder(const char *path)
+{
+    const char *home = getenv("HOME");
+    return home && after_prefix(path, "~/") ? lasting_format("%s%s", home, path + 1) : path;
+}
+
 bool data_file_read(struct array *array, const char *path, enum decimal_mark decimal)
 {
+    path = with_home_folder(path);
     const struct format *format = format_of(path);
     if (!format)
         return false;
@@ -115,6 +170,9 @@ bool data_file_read(struct array *array, const char *path, enum decimal_mark dec
     if (succeeded && reading.vanished)
         warning("%s: %" PRIu64 " of the values are too small for %s, and became 0", path, reading.vanished,
                 array->type->name);
+    if (succeeded && reading.changed_integers)
+        warning("%s: %" PRIu64 " of the integers have more digits than %s holds, and were rounded", path,
+                reading.changed_integers, array->type->name);
     return succeeded;
 }
 

@@ -100,7 +100,8 @@ bool number_parse(const char *text, struct number *number)
     char *end;
     errno = 0;
     double real = strtod(text, &end);
-    if (end == text || *end || isspace((unsigned char)*text))
+    bool has_float_suffix = (*end == 'f' || *end == 'F') && !end[1] && strchr(text, '.');
+    if (end == text || (*end && !has_float_suffix) || isspace((unsigned char)*text))
         return false;
     if (errno == ERANGE && (isinf(real) || real == 0))
         return false;

@@ -28,7 +28,7 @@ struct number {
 
 struct number number_from_whole(wide_int whole);
 struct number number_from_real(double real);
-/* Reads all of `text`: decimal, hexadecimal, `inf` or `nan`. */
+/* Reads all of `text`: decimal, hexadecimal, `inf` or `nan`; also 2.5f, as C writes it. */
 bool number_parse(const char *text, struct number *number);
 
 enum fit { FITS, FIT_VANISHES /* rounds to zero */, FIT_NOT_WHOLE, FIT_OUT_OF_RANGE };

@@ -11,11 +11,13 @@ struct reading {
     enum decimal_mark decimal;
     const char *bytes; /* followed by a zero byte */
     size_t length;
-    uint64_t vanished; /* values that rounded to zero */
+    uint64_t vanished;         /* values that rounded to zero */
+    uint64_t changed_integers; /* that a floating type could not hold exactly */
 };
 
-/* Stores a value, or returns why it cannot: the end of a sentence that starts with the value. */
-const char *reading_store(struct reading *reading, uint64_t index, struct number number);
+/* Stores a value, or returns why it cannot: the end of a sentence that starts with the value. Nobody expects
+ * what the file has as an integer to be rounded, so that is counted. */
+const char *reading_store(struct reading *reading, uint64_t index, struct number number, bool is_integer);
 /* The same for a binary element, with a message. */
 bool reading_convert(struct reading *reading, uint64_t index, const struct element_type *type,
                      const void *element);
@@ -27,7 +29,7 @@ bool npy_read(struct reading *reading);
 file_writer npy_write;
 
 bool table_read(struct reading *reading);
-file_writer table_write;
+file_writer table_write, table_write_with_tabs;
 
 bool netpbm_read(struct reading *reading);
 /* Whether the array's shape is an image's, with 1 or 3 channels, and whether its values are pixels. */

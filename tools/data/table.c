@@ -1,300 +1,235 @@
-/* Numbers in .csv and .txt files, row by row. Titles and headers above them, blank rows and # comments are
- * skipped. Everything else must be a number, and where one could be read two ways, the reader asks. */
-#include <ctype.h>
+/* Numbers in text files, row by row. What is skipped gets a note: headings above the numbers, and columns of
+ * labels beside them. Everything else must be a number, and where one could be read two ways, the reader
+ * asks. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/data/cell.h"
+#include "tools/common/pasted.h"
 #include "tools/data/formats.h"
+#include "tools/data/headings.h"
 
 enum { SHOWN_BYTES = 40 };
 #define SHOWN_LENGTH(length) (int)((length) < SHOWN_BYTES ? (length) : SHOWN_BYTES)
 
-#define SEPARATORS ",;\t| "
-#define BLANKS " \t"
-
-/* A place in the text. */
-struct cursor {
-    const char *next; /* NULL after the last cell of the line */
-    const char *line;
-    size_t line_number;
-};
+#define ASK_FOR_MARK "say which mark is the decimal one with --decimal point or --decimal comma"
 
 struct table {
     struct reading *reading;
+    struct headings headings;
     struct cursor first_row;
-    struct cursor last_heading;
-    size_t heading_count;
-    char separator; /* ' ' stands for any run of spaces and tabs */
+    char separator;
     enum decimal_mark decimal;
     uint64_t count, row_count;
-    size_t margin;   /* empty cells before the first value */
-    bool only_pairs; /* each row has two values at most */
-    bool is_ragged;  /* the rows differ in length */
+    size_t margin;       /* empty cells before the first value */
+    size_t column_count; /* up to the last that holds a number; those beyond hold remarks */
+    bool has_remarks;
+    bool is_ragged; /* the rows differ in length */
 };
 
-/* Typesetting's minus signs, quotes and spaces become plain ones. */
-static void make_plain(char *text)
+/* Skips the row's label. */
+static struct cursor row_values(const struct table *table, struct cursor row)
 {
-    static const struct {
-        const char *fancy;
-        char plain;
-    } replacements[] = {
-        {"\u2212", '-'}, {"\u2013", '-'}, {"\u2011", '-'}, {"\u00A0", ' '},  {"\u202F", ' '},
-        {"\u2009", ' '}, {"\u201C", '"'}, {"\u201D", '"'}, {"\u2019", '\''},
-    };
-    char *end = text;
-    while (*text) {
-        size_t i = (unsigned char)*text < 0x80 ? COUNT_OF(replacements) : 0;
-        while (i < COUNT_OF(replacements) && !after_prefix(text, replacements[i].fancy))
-            i++;
-        bool is_fancy = i < COUNT_OF(replacements);
-        *end++ = (char)(is_fancy ? replacements[i].plain : *text);
-        text += is_fancy ? strlen(replacements[i].fancy) : 1;
-    }
-    *end = '\0';
+    struct cell label;
+    if (table->headings.has_row_labels)
+        next_cell(&row, table->separator, &label);
+    return row;
 }
 
-static bool ends_line(char character)
+static const char *describe(const struct table *table, const struct cursor *cursor, struct cell cell)
 {
-    return character == '\n' || character == '\0';
+    return lasting_format("%s:%zu:%td: '%.*s'", table->reading->path, cursor->line_number,
+                          cell.start - cursor->line + 1, SHOWN_LENGTH(cell.length), cell.start);
 }
 
-/* Spreadsheets write errors such as #N/A and #DIV/0!, which are bad values rather than comments. */
-static bool is_comment(const char *line)
+/* Whether the count comes right if only tabs and line breaks separate, as with a column of 1,5 or 1 234. */
+static bool fits_as_whole_lines(const struct table *table)
 {
-    line += strspn(line, BLANKS);
-    if (*line != '#')
-        return after_prefix(line, "```");
-    size_t length = strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    return !after_prefix(line, "#N/A") && !(length && (line[1 + length] == '!' || line[1 + length] == '?'));
-}
-
-/* Moves to the next line that is neither blank nor a comment. */
-static bool next_row(struct cursor *cursor)
-{
-    for (;;) {
-        if (cursor->line_number++) {
-            const char *end = strchr(cursor->line, '\n');
-            if (!end)
+    uint64_t count = 0;
+    struct cursor cursor = table->first_row;
+    do {
+        for (struct cell cell; next_cell(&cursor, '\t', &cell); count += cell.length > 0)
+            if (cell.length && !cell_is_number(cell))
                 return false;
-            cursor->line = end + 1;
-        }
-        cursor->next = cursor->line;
-        if (!ends_line(cursor->line[strspn(cursor->line, SEPARATORS "\"")]) && !is_comment(cursor->line))
-            return true;
-    }
+    } while (next_row(&cursor));
+    return count == table->reading->array->count;
 }
 
-static struct cell trimmed(const char *start, const char *end)
+/* 1.234 might be a whole number, if a spreadsheet wrote it. Those never put commas between such cells. */
+static bool accept_doubtful_point(const struct table *table, const char *cell, bool has_bare_whole)
 {
-    while (start < end && isblank((unsigned char)*start))
-        start++;
-    while (end > start && isblank((unsigned char)end[-1]))
-        end--;
-    return (struct cell){start, (size_t)(end - start)};
-}
-
-static bool next_cell(struct cursor *cursor, char separator, struct cell *cell)
-{
-    const char *start = cursor->next;
-    if (!start)
-        return false;
-    if (separator == ' ')
-        start += strspn(start, BLANKS);
-    const char *end = start;
-    for (bool is_quoted = false; !ends_line(*end); end++) {
-        is_quoted ^= *end == '"';
-        if (!is_quoted && (*end == separator || (separator == ' ' && *end == '\t')))
-            break;
-    }
-    cursor->next = ends_line(*end) ? NULL : end + 1;
-    *cell = trimmed(start, end);
-    if (cell->length >= 2 && strchr("\"'", cell->start[0]) && cell->start[cell->length - 1] == cell->start[0])
-        *cell = trimmed(cell->start + 1, cell->start + cell->length - 1);
+    bool needs_wholes = table->reading->array->type->class != ELEMENT_FLOAT;
+    if (table->separator == ',' || (table->separator != ';' && !has_bare_whole))
+        return true;
+    if (has_bare_whole && (table->separator == ';' || needs_wholes))
+        return fail("%s could have decimals or thousands; " ASK_FOR_MARK, cell);
+    note("%s is taken to have decimals; if its point marks thousands, add --decimal comma", cell);
     return true;
 }
 
-/* A heading starts with a word, or is a title such as "2024 results". */
-static bool is_heading(const char *line)
-{
-    const char *start = line + strspn(line, SEPARATORS "\"'");
-    if (!cell_is_number((struct cell){start, strcspn(start, SEPARATORS "\"'\n")}))
-        return !isdigit((unsigned char)start[strspn(start, "+-.")]);
-    const char *after = start + strcspn(start, SEPARATORS "\n");
-    size_t length = *after == ' ' ? strcspn(after + 1, SEPARATORS "\n") : 0;
-    return length && isalpha((unsigned char)after[1]) && !cell_is_number((struct cell){after + 1, length});
-}
-
-static bool skip_headings(struct table *table)
-{
-    while (next_row(&table->first_row)) {
-        if (!is_heading(table->first_row.line))
-            return true;
-        table->last_heading = table->first_row;
-        table->heading_count++;
-    }
-    return false;
-}
-
-/* What stands between the values, outside quotes. */
-struct gaps {
-    bool semicolon, bar, tab, space;
-    bool comma, listing_comma; /* the second cannot be inside a number */
-};
-
-static void find_gaps(const char *line, struct gaps *gaps)
-{
-    const char *start = line + strspn(line, BLANKS);
-    bool is_quoted = false;
-    for (const char *at = start; !ends_line(*at); at++) {
-        is_quoted ^= *at == '"';
-        if (is_quoted)
-            continue;
-        gaps->semicolon |= *at == ';';
-        gaps->bar |= *at == '|';
-        if (*at == ',') {
-            gaps->comma = true;
-            gaps->listing_comma |=
-                at == start || !isdigit((unsigned char)at[-1]) || !isdigit((unsigned char)at[1]);
-        } else if (isblank((unsigned char)*at) && !isblank((unsigned char)at[-1])) {
-            size_t length = strspn(at, BLANKS);
-            if (!strchr(SEPARATORS, at[-1]) && !ends_line(at[length]) && !strchr(SEPARATORS, at[length]))
-                *(memchr(at, '\t', length) ? &gaps->tab : &gaps->space) = true;
-        }
-    }
-}
-
-static char choose_separator(const struct table *table)
-{
-    struct gaps gaps = {0};
-    struct cursor cursor = table->first_row;
-    do
-        find_gaps(cursor.line, &gaps);
-    while (next_row(&cursor));
-    if (gaps.semicolon || gaps.bar)
-        return gaps.semicolon ? ';' : '|';
-    if (gaps.listing_comma)
-        return ',';
-    if (gaps.tab || gaps.space)
-        return gaps.space ? ' ' : '\t';
-    return gaps.comma && table->decimal != DECIMAL_COMMA ? ',' : ' ';
-}
-
-static bool fail_at(const struct table *table, const struct cursor *cursor, struct cell cell,
-                    const char *problem)
-{
-    return fail("%s:%zu:%td: '%.*s' %s", table->reading->path, cursor->line_number,
-                cell.start - cursor->line + 1, SHOWN_LENGTH(cell.length), cell.start, problem);
-}
-
-/* The first cell that can be read only one way decides for the file. Without one, a point is a decimal
- * point, except between semicolons, which spreadsheets use where it marks thousands. */
+/* The first cell that can be read only one way decides for the file. */
 static bool choose_decimal_mark(struct table *table)
 {
-    struct cursor cursor = table->first_row, doubtful_place = {0};
-    struct cell cell, doubtful = {0};
-    bool has_doubtful_comma = false, has_small_whole = false;
+    struct cursor row = table->first_row;
+    const char *doubtful_comma = NULL, *doubtful_point = NULL;
+    bool has_bare_whole = false;
     do {
-        while (next_cell(&cursor, table->separator, &cell)) {
+        struct cursor cursor = row_values(table, row);
+        for (struct cell cell; next_cell(&cursor, table->separator, &cell);) {
             table->decimal = cell_decimal_mark(cell);
             if (table->decimal != DECIMAL_UNKNOWN)
                 return true;
-            bool has_comma = memchr(cell.start, ',', cell.length);
-            bool has_mark = has_comma || memchr(cell.start, '.', cell.length);
-            has_small_whole |= cell.length && !has_mark;
-            if (has_mark && !has_doubtful_comma && (has_comma || !doubtful.start) && cell_is_number(cell)) {
-                doubtful = cell;
-                doubtful_place = cursor;
-                has_doubtful_comma = has_comma;
-            }
+            const char **doubtful = memchr(cell.start, ',', cell.length)   ? &doubtful_comma
+                                    : memchr(cell.start, '.', cell.length) ? &doubtful_point
+                                                                           : NULL;
+            if (doubtful && !*doubtful && cell_is_number(cell))
+                *doubtful = describe(table, &cursor, cell);
+            has_bare_whole |= cell.length && !doubtful;
         }
-    } while (next_row(&cursor));
+    } while (next_row(&row));
     table->decimal = DECIMAL_POINT;
-    if (has_doubtful_comma || (doubtful.start && table->separator == ';' && has_small_whole))
-        return fail_at(table, &doubtful_place, doubtful,
-                       "could have decimals or thousands; say which mark is the decimal one with "
-                       "--decimal point or --decimal comma");
-    return true;
+    if (doubtful_comma)
+        return fail("%s could have decimals or thousands; " ASK_FOR_MARK, doubtful_comma);
+    return !doubtful_point || accept_doubtful_point(table, doubtful_point, has_bare_whole);
+}
+
+/* A column holds remarks only if it has a name, and neither it nor a later one has a digit or a number. */
+static size_t count_columns(const struct table *table)
+{
+    size_t named = 0, used = 0, widest = 0;
+    struct cell cell;
+    struct cursor row = table->first_row, header = row_values(table, table->headings.last);
+    while (next_cell(&header, table->separator, &cell))
+        named++;
+    if (named < 2 || table->separator == ' ')
+        return SIZE_MAX;
+    do {
+        struct cursor cursor = row_values(table, row);
+        for (size_t count = 1; next_cell(&cursor, table->separator, &cell); count++) {
+            if (count > used && (cell_has_digit(cell) || cell_is_number(cell)))
+                used = count;
+            if (count > widest && cell.length)
+                widest = count;
+        }
+    } while (next_row(&row));
+    return widest <= named ? used : SIZE_MAX;
 }
 
 static bool read_value(struct table *table, const struct cursor *cursor, struct cell cell)
 {
     struct number number;
+    const char *problem = NULL;
     if (!cell_parse(cell, table->decimal, &number)) {
         const char *mark = table->decimal == DECIMAL_COMMA ? "comma" : "point";
-        return fail_at(table, cursor, cell,
-                       cell_is_number(cell) ? lasting_format("does not suit a file with a decimal %s", mark)
-                                            : "is not a number");
+        problem = cell_is_number(cell) ? lasting_format("does not suit a file with a decimal %s", mark)
+                                       : "is not a number";
+    } else if (table->count < table->reading->array->count) {
+        problem = reading_store(table->reading, table->count, number, cell_is_integer(cell));
     }
-    const char *problem = NULL;
-    if (table->count < table->reading->array->count)
-        problem = reading_store(table->reading, table->count, number);
     table->count++;
-    return !problem || fail_at(table, cursor, cell, problem);
+    return !problem || fail("%s %s", describe(table, cursor, cell), problem);
 }
 
 /* Empty cells may end a row, or be a margin that all rows have. Any other is a missing value. */
-static bool read_row(struct table *table, struct cursor *cursor)
+static bool read_row(struct table *table, struct cursor cursor)
 {
     uint64_t count_before = table->count;
     size_t column = 0;
-    for (struct cell cell; next_cell(cursor, table->separator, &cell); column++) {
-        if (!cell.length)
+    for (struct cell cell; next_cell(&cursor, table->separator, &cell); column++) {
+        table->has_remarks |= cell.length && column >= table->column_count;
+        if (!cell.length || column >= table->column_count)
             continue;
         if (!table->count)
             table->margin = column;
-        if (column != table->margin + (table->count - count_before))
+        size_t expected = table->margin + (table->count - count_before);
+        if (column != expected)
             return fail("%s:%zu: a value is missing near column %zu", table->reading->path,
-                        cursor->line_number, column + 1);
-        if (!read_value(table, cursor, cell))
+                        cursor.line_number, (column < expected ? column : expected) + 1);
+        if (!read_value(table, &cursor, cell))
             return false;
     }
-    uint64_t length = table->count - count_before;
-    table->only_pairs &= length <= 2;
-    table->is_ragged |= length * table->row_count++ != count_before;
+    table->is_ragged |= (table->count - count_before) * table->row_count++ != count_before;
     return true;
 }
 
-/* Quotes the last one, which might be a row of data that starts with a bad value. */
-static void note_headings(const struct table *table)
+/* Quotes the last heading, which might be a row of data that starts with a bad value. */
+static void note_what_was_skipped(const struct table *table)
 {
-    const struct cursor *last = &table->last_heading;
-    size_t length = strcspn(last->line, "\n");
-    note("%s:%zu: '%.*s%s' is skipped as a heading%s", table->reading->path, last->line_number,
-         SHOWN_LENGTH(length), last->line, length > SHOWN_BYTES ? "..." : "",
-         table->heading_count > 1 ? ", with the text above it" : "");
+    const char *path = table->reading->path;
+    const struct cursor *last = &table->headings.last;
+    if (table->headings.count) {
+        size_t length = strcspn(last->line, "\n");
+        note("%s:%zu: '%.*s%s' is skipped as a heading%s", path, last->line_number, SHOWN_LENGTH(length),
+             last->line, length > SHOWN_BYTES ? "..." : "",
+             table->headings.count > 1 ? ", with the text above it" : "");
+    }
+    if (table->headings.has_row_labels)
+        note("%s: the first column has no name, and is skipped as the labels of the rows", path);
+    if (table->has_remarks)
+        note("%s: from column %zu on there is only text, which is skipped", path,
+             table->column_count + table->headings.has_row_labels + 1);
+}
+
+static void explain_wrong_count(const struct table *table)
+{
+    const char *path = table->reading->path;
+    uint64_t wanted = table->reading->array->count, row_length = table->count / table->row_count;
+    struct cursor heading = table->headings.last;
+    struct cell cell;
+    if (fits_as_whole_lines(table))
+        note(
+            "%s: its %s are taken to separate values; if they are within the numbers, add --decimal comma or "
+            "--decimal point",
+            path, table->separator == ',' ? "commas" : "spaces");
+    else if (table->count == wanted + row_length &&
+             headings_are_positions(table->first_row, table->separator))
+        note("%s:%zu: if this row only numbers the columns, delete it, or save with header=False", path,
+             table->first_row.line_number);
+    else if (table->count + row_length == wanted && next_cell(&heading, table->separator, &cell))
+        note("%s is not a number, and just one row is missing", describe(table, &heading, cell));
+    else if (table->is_ragged)
+        note("%s: its rows differ in length, so a cell may be empty", path);
 }
 
 static bool check_count(const struct table *table)
 {
-    const struct reading *reading = table->reading;
     struct shape shape = {1, {table->count}};
     if (table->row_count > 1 && table->count > table->row_count && !table->is_ragged)
         shape = (struct shape){2, {table->row_count, table->count / table->row_count}};
-    bool matches = reading_check_shape(reading, &shape, table->count);
-    if (table->heading_count)
-        note_headings(table);
-    if (!matches && table->separator == ',' && table->only_pairs && table->row_count == reading->array->count)
-        note("%s: its commas are taken to separate values; if they are decimal commas, add --decimal comma",
-             reading->path);
+    bool matches = reading_check_shape(table->reading, &shape, table->count);
+    note_what_was_skipped(table);
+    if (table->row_count && table->count != table->reading->array->count)
+        explain_wrong_count(table);
     return matches;
 }
 
 static bool read_rows(struct table *table)
 {
-    if (!skip_headings(table))
+    if (!headings_skip(&table->headings, &table->first_row))
         return check_count(table);
-    table->separator = choose_separator(table);
-    if (table->decimal == DECIMAL_UNKNOWN && !choose_decimal_mark(table))
+    bool knows_mark = table->decimal != DECIMAL_UNKNOWN;
+    table->separator = guess_separator(table->first_row, table->decimal);
+    if (knows_mark && fits_as_whole_lines(table))
+        table->separator = '\t';
+    if (!knows_mark && !choose_decimal_mark(table))
         return false;
-    struct cursor cursor = table->first_row;
+    table->column_count = count_columns(table);
+    struct cursor row = table->first_row;
     do {
-        if (!read_row(table, &cursor))
+        if (!read_row(table, row_values(table, row)))
             return false;
-    } while (next_row(&cursor));
+    } while (next_row(&row));
     return check_count(table);
+}
+
+/* Lists pasted from Python, C or JSON have brackets around their rows. */
+static void blank_out_brackets(char *text)
+{
+    char first = text[strspn(text, BLANKS "\n")];
+    if (first != '[' && first != '{')
+        return;
+    while ((text = strpbrk(text, "[]{}")))
+        *text = ' ';
 }
 
 bool table_read(struct reading *reading)
@@ -303,21 +238,31 @@ bool table_read(struct reading *reading)
     if (!text)
         return fail("%s is not a text file; save a spreadsheet as CSV, and name raw bytes .bin",
                     reading->path);
-    make_plain(text);
-    struct table table = {reading, {.line = text}, .decimal = reading->decimal, .only_pairs = true};
+    pasted_make_plain(text);
+    blank_out_brackets(text);
+    struct table table = {reading, .first_row.line = text, .decimal = reading->decimal};
     bool succeeded = read_rows(&table);
     free(text);
     return succeeded;
 }
 
-void table_write(FILE *stream, const void *context)
+static void write_rows(FILE *stream, const struct array *array, char separator)
 {
-    const struct array *array = context;
     uint64_t row_length = array_row_length(array);
     for (uint64_t i = 0; i < array->count; i++) {
         char text[ELEMENT_TEXT_BYTES];
         element_format(array->type, array_element(array, i), text);
         fputs(text, stream);
-        fputc((i + 1) % row_length ? ',' : '\n', stream);
+        fputc((i + 1) % row_length ? separator : '\n', stream);
     }
+}
+
+void table_write(FILE *stream, const void *array)
+{
+    write_rows(stream, array, ',');
+}
+
+void table_write_with_tabs(FILE *stream, const void *array)
+{
+    write_rows(stream, array, '\t');
 }
