@@ -49,36 +49,47 @@ simt = declare_dependency(
 )
 
 # The libraries for users export their API and nothing else.
-seal_library = [
-  python, files('tools/scripts/seal_library.py'),
-  '--tools', find_program('ld'), find_program('objcopy'), find_program('ar'),
-  '--output', '@OUTPUT@', '--inputs', '@INPUT@', '--export',
-]
-simt_static = custom_target(
-  output: 'libsimt.a',
-  input: simt_library,
-  command: [seal_library, 'simt_*'],
-  install: true,
-  install_dir: get_option('libdir'),
-)
+is_macos = host_machine.system() == 'darwin'
+if is_macos
+  export_flags = cc.get_supported_link_arguments('-Wl,-exported_symbol,_simt_*')
+else
+  export_flags = '-Wl,--version-script=' + meson.current_source_dir() / 'sim/api/exports.map'
+endif
 simt_shared = shared_library(
   'simt',
   dependencies: simt,
-  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'sim/api/exports.map',
+  link_args: export_flags,
   soversion: 0,
   install: true,
 )
-install_headers('sim/api/simt.h')
-import('pkgconfig').generate(
-  name: 'simt',
-  description: 'A SIMT GPU simulator',
-  libraries: ['-L${libdir}', '-lsimt'],
-  libraries_private: ['-lm', '-pthread'],
-)
 
 subdir('tools')
-subdir('sim/host')
-subdir('sim/opencl')
-subdir('sim/cuda')
-subdir('tools/toolkit')
+subdir('tools/install')
+
+# Sealing a static library takes ELF objects and binutils, and whole programs are linked with such libraries.
+objcopy = find_program('objcopy', required: false)
+if objcopy.found() and not is_macos
+  seal_library = [
+    python, files('tools/scripts/seal_library.py'),
+    '--objcopy', objcopy, '--ar', find_program('ar'), '--output', '@OUTPUT@', '--inputs', '@INPUT@',
+  ]
+  foreach word : cc.cmd_array()
+    seal_library += '--compiler=' + word
+  endforeach
+  seal_library += '--export'
+  custom_target(
+    output: 'libsimt.a',
+    input: simt_library,
+    command: [seal_library, 'simt_*'],
+    install: true,
+    install_dir: get_option('libdir'),
+  )
+  subdir('sim/host')
+  subdir('sim/opencl')
+  subdir('sim/cuda')
+  subdir('tools/toolkit')
+else
+  message('Whole programs, the OpenCL driver and libsimt.a need Linux with binutils, and are left out.')
+endif
+
 subdir('tests')

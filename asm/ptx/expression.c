@@ -1,5 +1,8 @@
 /* Numbers and constant expressions, evaluated as the PTX manual says: in 64 bits, or in doubles. */
 #include <locale.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 #include "asm/ptx/parser.h"
 

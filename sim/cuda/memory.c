@@ -36,24 +36,18 @@ static void add_block(struct simt_span span, enum memory_kind kind)
     tsearch(block, &blocks, compare_blocks);
 }
 
-static void release_block(void *data)
+static void remove_block(struct block *block)
 {
-    struct block *block = data;
+    tdelete(block, &blocks, compare_blocks);
     if (block->kind != MEMORY_REGISTERED)
         simt_release(cuda_device(), block->span.address, NULL);
     free(block);
 }
 
-static void remove_block(struct block *block)
-{
-    tdelete(block, &blocks, compare_blocks);
-    release_block(block);
-}
-
 void cuda_free_all(void)
 {
-    tdestroy(blocks, release_block);
-    blocks = NULL;
+    while (blocks)
+        remove_block(*(struct block **)blocks);
 }
 
 static void report_leak(const void *node, VISIT visit, int depth)

@@ -18,7 +18,10 @@ static struct {
     int exit_status;
     unsigned explanations, leaks;
     void (*report_leaks)(void);
-} calls = {.lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP};
+} calls = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* One API call may make another, also through a callback. */
+static _Thread_local bool holds_lock;
 
 static void *or_exit(void *memory)
 {
@@ -58,11 +61,14 @@ static bool create_devices(const struct host_options *options)
     return true;
 }
 
+/* With another C library, a finding also replaces an exit status that is not 0. */
+#ifdef __GLIBC__
 static void remember_status(int status, void *unused)
 {
     (void)unused;
     calls.exit_status = status;
 }
+#endif
 
 static void start(void)
 {
@@ -74,7 +80,9 @@ static void start(void)
     session.report = session.options.report ? simt_report_create() : NULL;
     schedule_start();
     calls.process = getpid();
+#ifdef __GLIBC__
     on_exit(remember_status, NULL);
+#endif
 }
 
 /* A destructor runs after those of the program's own objects, which may still free their buffers. */
@@ -97,9 +105,10 @@ __attribute__((destructor)) static void finish(void)
 
 const char *session_enter(const char *function)
 {
-    pthread_mutex_lock(&calls.lock);
-    if (calls.function)
+    if (holds_lock)
         return calls.function;
+    pthread_mutex_lock(&calls.lock);
+    holds_lock = true;
     calls.function = function;
     uint64_t computed_ns = clocks_stop();
     if (!calls.process)
@@ -110,10 +119,11 @@ const char *session_enter(const char *function)
 
 void session_leave(const char *const *outer_function)
 {
-    if (!*outer_function) {
-        calls.function = NULL;
-        clocks_resume();
-    }
+    if (*outer_function)
+        return;
+    calls.function = NULL;
+    clocks_resume();
+    holds_lock = false;
     pthread_mutex_unlock(&calls.lock);
 }
 

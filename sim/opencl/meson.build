@@ -33,12 +33,19 @@ opencl_driver = shared_module(
   dependencies: system_libraries,
   link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', '-Wl,-Bsymbolic', '-Wl,-z,nodelete'],
   install: true,
+  install_dir: private_folder,
 )
 configure_file(
   input: 'simt.icd.in',
   output: 'simt.icd',
   configuration: {'driver': opencl_driver.full_path()},
 )
+configure_file(
+  input: 'simt.icd.in',
+  output: 'installed.icd',
+  configuration: {'driver': get_option('prefix') / private_folder / 'libsimt-opencl.so'},
+)
+install_data(meson.current_build_dir() / 'installed.icd', install_dir: private_folder, rename: 'simt.icd')
 
 opencl_headers = files(
   'include/CL/cl.h',

@@ -236,7 +236,7 @@ static const char *find_toolkit(void)
                *installed = beside_this_program("../lib/simt/toolkit");
     if (access(built, R_OK) == 0 || access(installed, R_OK) == 0)
         return access(built, R_OK) == 0 ? built : installed;
-    fail("the headers and libraries are in neither '%s' nor '%s'", built, installed);
+    fail("the headers and libraries are in neither '%s' nor '%s'; they are built only on Linux", built, installed);
     return NULL;
 }
 

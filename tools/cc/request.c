@@ -274,7 +274,9 @@ void request_print_help(void)
          "  -x cu|c|c++               The sources' language, whatever their names\n"
          "  -Xcompiler, -Xlinker LIST Pass options on\n"
          "  -ccbin COMPILER           The host compiler, instead of cc and c++\n"
-         "  -v                        Show each command\n\n"
+         "  -v                        Show each command\n"
+         "  --version                 Print the version\n"
+         "  --help                    Print this text\n\n"
          "The program takes its GPU and all else from the environment variable SIMT_OPTIONS, as in\n"
          "  SIMT_OPTIONS='--gpu a100 --check' ./program\n"
          "SIMT_OPTIONS=--help lists those options. -arch and -gencode are accepted and have no effect.");

@@ -10,6 +10,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+extern char **environ;
+#else
+#include <sys/auxv.h>
+#endif
+
 int process_run(struct words command)
 {
     char **arguments = lasting_alloc(command.count + 1, sizeof *arguments);
@@ -30,10 +37,23 @@ int process_run(struct words command)
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
+/* Without symbolic links. A chroot or a sandbox may have no /proc. */
+static bool find_this_program(char path[PATH_MAX])
+{
+#ifdef __APPLE__
+    char started_as[PATH_MAX];
+    uint32_t room = sizeof started_as;
+    return _NSGetExecutablePath(started_as, &room) == 0 && realpath(started_as, path);
+#else
+    return readlink("/proc/self/exe", path, PATH_MAX - 1) > 0 ||
+           realpath((const char *)getauxval(AT_EXECFN), path); // NOLINT(performance-no-int-to-ptr)
+#endif
+}
+
 const char *beside_this_program(const char *name)
 {
     char path[PATH_MAX] = {0};
-    const char *slash = readlink("/proc/self/exe", path, sizeof path - 1) > 0 ? strrchr(path, '/') : NULL;
+    const char *slash = find_this_program(path) ? strrchr(path, '/') : NULL;
     return lasting_format("%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
 }
 

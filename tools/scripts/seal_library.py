@@ -8,19 +8,21 @@ from pathlib import Path
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tools", nargs=3, metavar=("LD", "OBJCOPY", "AR"), required=True)
+    parser.add_argument("--compiler", action="append", required=True, help="each word of its command")
+    parser.add_argument("--objcopy", required=True)
+    parser.add_argument("--ar", required=True)
     parser.add_argument("--output", type=Path, required=True)
     parser.add_argument("--inputs", nargs="+", required=True)
     parser.add_argument("--export", nargs="+", required=True, help="names, which may hold *")
     options = parser.parse_args()
-    ld, objcopy, ar = options.tools
     with tempfile.TemporaryDirectory() as scratch:
         joined = str(Path(scratch) / options.output.with_suffix(".o").name)
-        subprocess.run([ld, "-r", "-o", joined, "--whole-archive", *options.inputs], check=True)
+        join = [*options.compiler, "-r", "-nostdlib", "-o", joined, "-Wl,--whole-archive", *options.inputs]
+        subprocess.run(join, check=True)
         kept = [f"--keep-global-symbol={name}" for name in options.export]
-        subprocess.run([objcopy, "--wildcard", *kept, joined], check=True)
+        subprocess.run([options.objcopy, "--wildcard", *kept, joined], check=True)
         options.output.unlink(missing_ok=True)
-        subprocess.run([ar, "rcs", str(options.output), joined], check=True)
+        subprocess.run([options.ar, "rcs", str(options.output), joined], check=True)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Lay out a folder shaped like a CUDA toolkit: bin/nvcc, include/ and lib64/."""
 
 import argparse
-import os
 import shutil
 from pathlib import Path
 
@@ -38,7 +37,7 @@ OTHER_NAMES = {"cudart": ["cuda", "cudadevrt", "curand"]}
 
 def write(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
+    path.write_text(text, "utf-8")
 
 
 def add_library(folder: Path, archive: Path) -> None:
@@ -51,23 +50,24 @@ def add_library(folder: Path, archive: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--folder", type=Path, help="by default, where `meson install` puts it")
-    parser.add_argument("--compiler", required=True, help="the path of simt-cc from bin/")
+    parser.add_argument("--folder", type=Path, required=True)
     parser.add_argument("files", type=Path, nargs="+", help="headers below a folder include/, and libNAME_static.a")
     options = parser.parse_args()
-    folder = options.folder or Path(os.environ["MESON_INSTALL_DESTDIR_PREFIX"]) / "lib/simt/toolkit"
+    folder = options.folder
+    for stale in ("include", "lib64"):
+        shutil.rmtree(folder / stale, ignore_errors=True)
     for path in options.files:
         if path.suffix == ".a":
             add_library(folder / "lib64", path)
         else:
-            write(folder / "include" / path.as_posix().rpartition("/include/")[2], path.read_text())
+            write(folder / "include" / path.as_posix().rpartition("/include/")[2], path.read_text("utf-8"))
     for name, text in ALIASES.items():
         write(folder / "include" / name, f"#pragma once\n{text}")
     for library, names in LACKING.items():
         for name in names:
             write(folder / "include" / name, f'#error "the simulator does not have {library}"\n')
     (folder / "bin").mkdir(exist_ok=True)
-    for link, target in ((folder / "bin/nvcc", options.compiler), (folder / "lib", "lib64")):
+    for link, target in ((folder / "bin/nvcc", "../../simt-cc"), (folder / "lib", "lib64")):
         link.unlink(missing_ok=True)
         link.symlink_to(target)
     write(folder / "version.txt", "CUDA Version 12.0.0\n")

@@ -2,14 +2,18 @@
 toolkit_headers = cuda_headers + opencl_headers
 toolkit_libraries = [cudart, opencl_static]
 
-assemble_toolkit = files('assemble.py')
-toolkit = custom_target(
-  output: 'version.txt',
+installed_toolkit = private_folder / 'toolkit'
+custom_target(
+  'toolkit',
+  output: ['version.txt', 'include', 'lib64'],
   input: [toolkit_headers, toolkit_libraries],
-  command: [python, assemble_toolkit, '--folder', '@OUTDIR@', '--compiler', '../../simt-cc', '@INPUT@'],
-  build_by_default: true,
+  command: [python, files('assemble.py'), '--folder', '@OUTDIR@', '@INPUT@'],
+  install: true,
+  install_dir: installed_toolkit,
 )
-meson.add_install_script(
-  python, assemble_toolkit, '--compiler', '../../../..' / get_option('bindir') / 'simt-cc',
-  toolkit_headers, toolkit_libraries,
+install_symlink('lib', install_dir: installed_toolkit, pointing_to: 'lib64')
+install_symlink(
+  'nvcc',
+  install_dir: installed_toolkit / 'bin',
+  pointing_to: '../../../..' / fs.name(get_option('bindir')) / 'simt-cc',
 )

@@ -2,6 +2,9 @@
 #include "asm/cc/preprocess/literal.h"
 
 #include <locale.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 static unsigned digit_value(char c)
 {
