@@ -5,6 +5,7 @@ tool_support = static_library(
   'common/files.c',
   'common/options.c',
   'common/pasted.c',
+  'common/paths.c',
   'common/process.c',
   'common/prompt.c',
   'common/source.c',
@@ -23,12 +24,22 @@ tool_support = static_library(
   include_directories: root_include,
 )
 
+launch_support = static_library(
+  'launch_support',
+  'launch/arguments.c',
+  'launch/buffers.c',
+  'launch/default_launch.c',
+  'launch/expectation.c',
+  'launch/launch.c',
+  'launch/settings.c',
+  'launch/textures.c',
+  'launch/tolerance.c',
+  link_with: tool_support,
+  include_directories: root_include,
+)
+
 simt_run = executable(
   'simt-run',
-  'run/arguments.c',
-  'run/buffers.c',
-  'run/default_launch.c',
-  'run/expectation.c',
   'run/main.c',
   'run/occupancy.c',
   'run/outputs.c',
@@ -36,9 +47,7 @@ simt_run = executable(
   'run/progress.c',
   'run/run.c',
   'run/runs.c',
-  'run/settings.c',
-  'run/textures.c',
-  link_with: tool_support,
+  link_with: launch_support,
   dependencies: simt,
   install: true,
 )

@@ -399,6 +399,21 @@ char *simt_device_json(const struct simt_device *device);
 /* As text, 100 columns wide: those of the SIMT_RECORD parts that were recorded. */
 char *simt_result_trace(const struct simt_result *result, unsigned parts, bool coloured);
 
+/* The totals of a source line over the whole launch. This structure never grows. */
+struct simt_line {
+    const char *file;
+    const char *text; /* without indentation; "" if the file cannot be read */
+    uint32_t number;
+    uint64_t warp_instructions, divergent_branches;
+    uint64_t global_sectors; /* of loads, stores and atomics */
+    uint64_t bank_conflicts;
+    uint64_t stall_cycles; /* in which a scheduler issued nothing because the line was not ready */
+};
+
+/* The lines that have code, by file and number, of a launch that recorded SIMT_RECORD_PROFILE. Its file is
+ * NULL past the last. */
+struct simt_line simt_result_line(const struct simt_result *result, size_t index);
+
 enum simt_trace_format { SIMT_TRACE_JSON_LINES, SIMT_TRACE_CHROME, SIMT_TRACE_KANATA };
 
 /* All that was recorded, for other programs. The last two formats show SIMT_RECORD_PIPELINE. */

@@ -26,6 +26,24 @@ char *simt_result_trace(const struct simt_result *result, unsigned parts, bool c
     return text_take(&text);
 }
 
+struct simt_line simt_result_line(const struct simt_result *result, size_t index)
+{
+    const struct recording *recording = recording_of(result);
+    if (!recording || !(recording->request.parts & RECORD_PROFILE) || index >= recording->lines.count)
+        return (struct simt_line){0};
+    const struct recorded_line *line = &recording->lines.items[index];
+    return (struct simt_line){
+        .file = recording->files.items[line->file].name,
+        .text = line->text,
+        .number = line->number,
+        .warp_instructions = line->totals.executions,
+        .divergent_branches = line->totals.splits,
+        .global_sectors = line->totals.sectors + line->totals.atomic_sectors,
+        .bank_conflicts = line->totals.conflicts,
+        .stall_cycles = totals_stall_cycles(&line->totals),
+    };
+}
+
 char *simt_result_export(const struct simt_result *result, enum simt_trace_format format)
 {
     const struct recording *recording = recording_of(result);

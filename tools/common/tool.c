@@ -14,7 +14,7 @@ struct lasting_block {
 };
 
 static struct {
-    const char *name;
+    const char *name, *place;
     struct simt_log *log;
     struct lasting_block *blocks;
 } tool;
@@ -53,10 +53,20 @@ const char *tool_name(void)
     return tool.name;
 }
 
+void tool_set_place(const char *place)
+{
+    tool.place = place;
+}
+
+static const char *speaker(void)
+{
+    return tool.place ? tool.place : tool.name;
+}
+
 static void report(const char *severity, const char *format, va_list arguments)
 {
     fflush(stdout);
-    fprintf(stderr, "%s: %s: ", tool.name, severity);
+    fprintf(stderr, "%s: %s: ", speaker(), severity);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
 }
@@ -95,7 +105,7 @@ bool show_log(bool succeeded)
 {
     const char *text = simt_log_text(tool.log);
     if (after_prefix(text, "error: "))
-        fprintf(stderr, "%s: ", tool.name);
+        fprintf(stderr, "%s: ", speaker());
     fputs(text, stderr);
     simt_log_clear(tool.log);
     return succeeded;
@@ -174,6 +184,20 @@ const char *words_add_line(struct words *words, const char *line)
             *end++ = *line;
         }
     }
+}
+
+size_t words_find(struct words words, const char *word)
+{
+    size_t index = 0;
+    while (index < words.count && strcmp(words.items[index], word) != 0)
+        index++;
+    return index;
+}
+
+void words_append(struct words *words, struct words more)
+{
+    for (size_t i = 0; i < more.count; i++)
+        words_add(words, more.items[i]);
 }
 
 const char *words_join(struct words words, const char *separator)

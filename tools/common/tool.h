@@ -15,6 +15,9 @@ void tool_start_within_program(const char *name);
 int tool_finish(enum exit_status status);
 const char *tool_name(void);
 
+/* Messages start with this, as in "tests.simt:12", instead of the tool's name. NULL ends that. */
+void tool_set_place(const char *place);
+
 /* These write a line to standard error. `fail` returns false, for the caller to pass on. */
 bool fail(const char *format, ...) PRINTF_LIKE(1);
 void warning(const char *format, ...) PRINTF_LIKE(1);
@@ -43,6 +46,9 @@ void words_add(struct words *words, const char *word);
 struct words words_split(const char *text, char separator);
 /* Splits a line at blanks, except within quotes. Returns the next line. */
 const char *words_add_line(struct words *words, const char *line);
+/* The count if it is not there. */
+size_t words_find(struct words words, const char *word);
+void words_append(struct words *words, struct words more);
 const char *words_join(struct words words, const char *separator);
 
 /* What follows `prefix`, or NULL if `text` starts otherwise. */

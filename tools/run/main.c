@@ -2,7 +2,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "tools/run/default_launch.h"
+#include "tools/launch/default_launch.h"
+#include "tools/launch/launch.h"
 #include "tools/run/occupancy.h"
 #include "tools/run/program.h"
 #include "tools/run/progress.h"
@@ -12,7 +13,7 @@
 /* As a configuration file, to be saved and edited. */
 static enum exit_status list_settings(const struct settings *settings)
 {
-    struct simt_device *device = run_create_device(settings);
+    struct simt_device *device = launch_create_device(settings);
     if (!device)
         return STATUS_BAD_INPUT;
     puts("format 1");

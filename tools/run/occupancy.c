@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "tools/run/run.h"
+#include "tools/launch/launch.h"
 
 struct needs {
     uint32_t threads, registers;
@@ -45,7 +45,7 @@ enum exit_status occupancy_print(const struct settings *settings, const struct s
     }
     struct needs needs = {clamped((double)block[0] * block[1] * block[2]), (uint32_t)settings->registers,
                           settings->shared_bytes};
-    struct simt_device *device = run_create_device(settings);
+    struct simt_device *device = launch_create_device(settings);
     bool is_known = device && (!module || add_kernel(&needs, device, settings, module));
     if (is_known) {
         char *text = simt_device_occupancy(device, needs.threads, needs.registers,

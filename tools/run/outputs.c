@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "tools/common/files.h"
-#include "tools/run/expectation.h"
+#include "tools/launch/expectation.h"
 
 struct print {
     const struct array *array;
@@ -101,7 +101,7 @@ const struct outputs *outputs_plan(const struct buffers *buffers)
         if (!plan_save(&outputs->saves[i], buffers, settings->saves.items[i]))
             return NULL;
     for (size_t i = 0; i < settings->expectations.count; i++)
-        if (!expectation_parse(&outputs->expectations[i], settings->expectations.items[i],
+        if (!expectation_parse(&outputs->expectations[i], "--expect", settings->expectations.items[i],
                                settings->functional))
             return NULL;
     if (settings->json && !check_writable(settings->json))
@@ -193,6 +193,7 @@ enum exit_status outputs_deliver(const struct outputs *outputs, const struct sim
     print_text(outputs, result, !was_interrupted);
     bool passed = !result->finding_count;
     for (size_t i = 0; !result->finding_count && i < outputs->settings->expectations.count; i++)
-        passed &= expectation_check(&outputs->expectations[i], result);
+        passed &= expectation_check(&outputs->expectations[i],
+                                    simt_result_figure(result, outputs->expectations[i].figure));
     return !written ? STATUS_BAD_INPUT : passed ? STATUS_SUCCESS : STATUS_FINDING;
 }

@@ -1,7 +1,7 @@
 /* What a run prints, writes and checks afterwards. It is planned first, so that a mistake costs no run. */
 #pragma once
 
-#include "tools/run/buffers.h"
+#include "tools/launch/buffers.h"
 
 struct outputs;
 

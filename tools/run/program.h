@@ -1,7 +1,7 @@
 /* simt-run on a whole CUDA program: simt-cc builds it, and it runs with the other options in SIMT_OPTIONS. */
 #pragma once
 
-#include "tools/run/settings.h"
+#include "tools/launch/settings.h"
 
 /* True for a .cu file that defines main, if nothing asks for a single launch. */
 bool is_whole_program(const struct settings *settings, const char *text);

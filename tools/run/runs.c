@@ -33,8 +33,8 @@ static bool read_run(struct run *run, struct words common, struct words own)
         return false;
     if (own_files.count)
         settings->files = own_files;
-    for (size_t i = 0; i < common.count + own.count; i++)
-        words_add(&run->words, i < common.count ? common.items[i] : own.items[i - common.count]);
+    words_append(&run->words, common);
+    words_append(&run->words, own);
     settings->place.label = label_of(own);
     return true;
 }

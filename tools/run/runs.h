@@ -1,7 +1,7 @@
 /* The runs of one command line: one, and a further one for each --versus. */
 #pragma once
 
-#include "tools/run/settings.h"
+#include "tools/launch/settings.h"
 
 struct run {
     struct settings settings;

@@ -1,6 +1,6 @@
 /* texture: ('texture' | 'surface') (',' option)* ':' TYPE ':' SHAPE [':' INIT]
  * sampler: 'sampler' (',' option)* */
-#include "tools/run/textures.h"
+#include "tools/launch/textures.h"
 
 #include <string.h>
 

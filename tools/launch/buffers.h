@@ -1,11 +1,12 @@
 /* The named buffers and variables of a run. Failures print a message. */
 #pragma once
 
-#include "tools/run/settings.h"
+#include "tools/launch/settings.h"
 
 struct buffer {
     struct array array; /* its data is the device's storage */
     uint64_t address;
+    bool is_variable;
     struct buffer *next;
 };
 
@@ -20,6 +21,8 @@ struct buffers {
 const struct buffer *buffers_add(struct buffers *buffers, const struct binding *binding);
 /* `context` starts the message if there is none. */
 const struct buffer *buffers_find(const struct buffers *buffers, const char *name, const char *context);
+/* Where to find the data file that a binding names. */
+const char *binding_data_path(const struct binding *binding, const char *path);
 /* Fills an array whose data is zeroed, as the binding's INIT says. */
 bool buffers_fill(const struct buffers *buffers, const struct binding *binding, struct array *array,
                   const char *contents);

@@ -1,9 +1,8 @@
-#include "tools/run/settings.h"
+#include "tools/launch/settings.h"
 
 #include <string.h>
 
-/* uint32_t[3] */
-static bool option_shape(void *field, const struct option *option, const char *value)
+bool option_shape(void *field, const struct option *option, const char *value)
 {
     uint32_t *shape = field;
     struct words sizes = words_split(value, ',');
@@ -169,6 +168,37 @@ static const struct option option_table[] = {
 bool settings_read(struct settings *settings, struct words words, const char *file, struct words *operands)
 {
     return options_read(option_table, words, file, settings, operands);
+}
+
+static bool describes_launch(const struct option *option)
+{
+    return option->offset >= offsetof(struct settings, kernel) &&
+           option->offset < offsetof(struct settings, prints);
+}
+
+static bool option_refused(void *field, const struct option *option, const char *value)
+{
+    (void)field, (void)value;
+    return fail("%s does not describe a launch, so it cannot be used here", option->name);
+}
+
+const struct option *settings_launch_options(void)
+{
+    struct option *table = lasting_alloc(COUNT_OF(option_table), sizeof *table), *end = table;
+    for (const struct option *option = option_table; option->help; option++) {
+        if (option->name) {
+            *end = *option;
+            end++->read = describes_launch(option) ? option->read : option_refused;
+        }
+    }
+    return table;
+}
+
+bool settings_check_shape(const struct settings *settings)
+{
+    return (settings->grid[0] && settings->block[0]) ||
+           fail("%s is missing; a launch needs its shape, as in --grid 4 --block 256",
+                settings->grid[0] ? "--block" : "--grid");
 }
 
 void settings_print_help(void)

@@ -1,4 +1,4 @@
-#include "tools/run/default_launch.h"
+#include "tools/launch/default_launch.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -40,8 +40,10 @@ static bool read_launch(struct settings *launch, struct words words, const char 
     }
     if (operands.count)
         return fail("%s: its default launch has '%s', which is not an option", path, operands.items[0]);
-    for (struct binding *binding = launch->bindings; binding; binding = binding->next)
+    for (struct binding *binding = launch->bindings; binding; binding = binding->next) {
         binding->is_default = true;
+        binding->file = path;
+    }
     return true;
 }
 

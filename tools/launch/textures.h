@@ -2,7 +2,7 @@
  * message. */
 #pragma once
 
-#include "tools/run/buffers.h"
+#include "tools/launch/buffers.h"
 
 bool is_texture_value(const char *value);
 /* The ordinary buffer that follows a texture's options; any other value as it is. */

@@ -1,4 +1,4 @@
-/* Everything that simt-run's options can say. A new option is a member here and a row in settings.c. */
+/* Everything that the options of a run can say. A new option is a member here and a row in settings.c. */
 #pragma once
 
 #include "tools/common/checking.h"
@@ -14,6 +14,7 @@ struct binding {
     const char *name, *value;
     const char *context; /* the option, for messages */
     bool is_default;     /* it comes from the kernel file or from another run, and may be given again */
+    const char *file;    /* that gave it, and that its data file lies beside; NULL for the command line */
     struct binding *next;
 };
 
@@ -28,17 +29,21 @@ struct settings {
     struct run_place place;
     struct words files;
     const char *path; /* the only one of them */
+    const char *vector_build;
+    uint64_t threads;
+
+    /* From here to `prints`, what decides a launch's results and figures. */
     const char *kernel;
     uint32_t grid[3], block[3]; /* 0 if not given */
     uint64_t shared_bytes;
     struct binding *bindings; /* in the order given */
     enum decimal_mark decimal;
     struct compile_options compile;
-
-    const char *gpu, *vector_build;
+    const char *gpu;
     struct words gpu_settings;
-    uint64_t threads, registers, max_registers, max_instructions;
+    uint64_t registers, max_registers, max_instructions;
     bool functional, as_written, warm_caches, cooperative;
+    struct checking checking;
 
     struct words prints, saves, expectations;
     const char *json, *report_path;
@@ -46,7 +51,6 @@ struct settings {
     struct tracing tracing;
     struct program_choices program;
     bool step;
-    struct checking checking;
 
     bool help, version, occupancy, list_kernels, list_settings, list_figures;
 };
@@ -56,9 +60,15 @@ struct settings {
         .compile = COMPILE_DEFAULTS \
     }
 
+option_reader option_shape; /* uint32_t[3] */
+
 /* Adds the words' options to the settings. `file` is NULL for the command line, or the kernel file whose
  * default launch the words are. */
 bool settings_read(struct settings *settings, struct words words, const char *file, struct words *operands);
+/* A table for run files and sweeps, which refuses all options but those that describe the launch. */
+const struct option *settings_launch_options(void);
+/* Fails with a message if --grid or --block is missing. */
+bool settings_check_shape(const struct settings *settings);
 void settings_print_help(void);
 
 size_t bindings_count(const struct binding *bindings, enum binding_kind kind);

@@ -1,10 +1,11 @@
-#include "tools/run/buffers.h"
+#include "tools/launch/buffers.h"
 
 #include <inttypes.h>
 #include <string.h>
 
+#include "tools/common/paths.h"
 #include "tools/data/generate.h"
-#include "tools/run/textures.h"
+#include "tools/launch/textures.h"
 
 /* The position among --arg and --symbol options. Each --buffer counts after all of those. */
 static uint64_t default_seed(const struct binding *bindings, const struct binding *binding)
@@ -15,6 +16,13 @@ static uint64_t default_seed(const struct binding *bindings, const struct bindin
     for (; bindings != binding; bindings = bindings->next)
         seed += (bindings->kind == BINDS_BUFFER) == is_extra;
     return seed;
+}
+
+const char *binding_data_path(const struct binding *binding, const char *path)
+{
+    /* A default launch may also name a file in the working folder. */
+    const char *beside = path_beside(binding->file, path);
+    return binding->is_default && !path_exists(beside) && path_exists(path) ? path : beside;
 }
 
 bool buffers_fill(const struct buffers *buffers, const struct binding *binding, struct array *array,
@@ -37,7 +45,7 @@ bool buffers_fill(const struct buffers *buffers, const struct binding *binding, 
     if ((rest = after_prefix(contents, "uniform=")))
         return generate_uniform(array, words_split(rest, ','), seed, context);
     if ((rest = after_prefix(contents, "file=")))
-        return data_file_read(array, rest, buffers->settings->decimal);
+        return data_file_read(array, binding_data_path(binding, rest), buffers->settings->decimal);
     return fail("%s: unknown contents '%s'; use iota, fill=V, list=V,V,..., randint=LO,HI, uniform=LO,HI, "
                 "file=PATH or none",
                 context, contents);
@@ -77,20 +85,22 @@ static uint64_t allocate(const struct buffers *buffers, const struct array *arra
 
 const struct buffer *buffers_add(struct buffers *buffers, const struct binding *binding)
 {
-    struct buffer **end = &buffers->first;
-    for (; *end; end = &(*end)->next) {
-        if (strcmp((*end)->array.name, binding->name) == 0) {
-            fail("%s: another buffer has this name", binding->context);
-            return NULL;
-        }
+    bool is_variable = binding->kind == BINDS_SYMBOL && !is_texture_value(binding->value);
+    struct buffer **place = &buffers->first;
+    while (*place && strcmp((*place)->array.name, binding->name) != 0)
+        place = &(*place)->next;
+    /* A later launch may set a variable again. */
+    if (*place && !(is_variable && (*place)->is_variable)) {
+        fail("%s: another buffer has this name; @%s points to that one", binding->context, binding->name);
+        return NULL;
     }
     struct buffer *buffer = lasting_alloc(1, sizeof *buffer);
+    *buffer = (struct buffer){.is_variable = is_variable, .next = *place ? (*place)->next : NULL};
     struct array *array = &buffer->array;
     array->name = binding->name;
     const char *contents;
     if (!array_parse(array, texture_texels(binding->value), &contents, binding->context))
         return NULL;
-    bool is_variable = binding->kind == BINDS_SYMBOL && !is_texture_value(binding->value);
     buffer->address =
         is_variable ? place_in_variable(buffers, binding, array) : allocate(buffers, array, contents);
     if (!buffer->address)
@@ -102,7 +112,7 @@ const struct buffer *buffers_add(struct buffers *buffers, const struct binding *
         return NULL;
     if (is_variable && is_written)
         memset(array->data, 0, array_bytes(array));
-    *end = buffer;
+    *place = buffer;
     return buffers_fill(buffers, binding, array, contents) ? buffer : NULL;
 }
 

@@ -1,10 +1,10 @@
-#include "tools/run/arguments.h"
+#include "tools/launch/arguments.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/run/textures.h"
+#include "tools/launch/textures.h"
 
 struct argument {
     const struct simt_kernel *kernel;
