@@ -6,3 +6,11 @@
 /* NULL if the host has no room. `dense` says that most of it will be touched, so huge pages pay off. */
 void *pages_map(uint64_t bytes, bool dense);
 void pages_unmap(void *start, uint64_t bytes);
+
+enum { HOST_LINE_BYTES = 64 };
+
+static inline void prefetch_bytes(const void *start, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += HOST_LINE_BYTES)
+        __builtin_prefetch((const char *)start + at);
+}

@@ -212,8 +212,7 @@ void access_tally(struct warp *warp, const struct access *access)
     struct transactions transactions;
     if (!(access->op->flags & OP_ACCESSES))
         return;
-    tally_begin(warp, access->op, access->mask,
-                access->mask ? access->targets[lowest_bit(access->mask)].space : access->space);
+    tally_begin(warp, access->mask ? access->targets[lowest_bit(access->mask)].space : access->space);
     if (lanes_in[SPACE_GLOBAL]) {
         coalesce(config->coalescing, access->physical, lanes_in[SPACE_GLOBAL], access->bytes,
                  goes_through_l1(access->op->instruction, access->kind), &transactions);

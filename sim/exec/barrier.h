@@ -5,11 +5,6 @@
 #include "sim/exec/sm.h"
 
 /* bar{.sync,.arrive} id{, threads};  bar.red d, id{, threads}, p */
-static inline bool barrier_has_thread_count(const struct op *op)
-{
-    return op->source_count == (op->instruction->mode == MODE_RED ? 3 : 2);
-}
-
 /* The current path has executed a barrier op. Returns false if the guard kept every lane out of it. */
 bool barrier_reach(struct warp *warp, const struct op *op);
 

@@ -10,8 +10,8 @@ ALWAYS_INLINE void record_run(struct warp *warp, const struct run *run)
     sm->counters[COUNTER_WARP_INSTRUCTIONS] += run->op_count;
     sm->counters[COUNTER_THREAD_INSTRUCTIONS] +=
         (uint64_t)run->op_count * (mask == ALL_LANES ? WARP_SIZE : count_bits(mask));
-    if (sm->launch->is_timed)
-        LIST_PUSH(&warp->trail.runs, (struct trail_run){warp->path.run, mask});
+    if (warp->trail)
+        LIST_PUSH(&warp->trail->runs, (struct trail_run){warp->path.run, mask});
     else
         sm->cycle += run->op_count;
 }

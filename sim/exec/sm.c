@@ -63,9 +63,6 @@ void sm_destroy(struct sm *sm)
             struct warp *warp = &sm->blocks[index].warps[i];
             LIST_FREE(&warp->parked);
             LIST_FREE(&warp->skips.joins);
-            LIST_FREE(&warp->trail.runs);
-            LIST_FREE(&warp->trail.accesses);
-            LIST_FREE(&warp->trail.lines);
             free(warp->windows);
         }
     }

@@ -6,35 +6,37 @@
 #include "sim/exec/sm.h"
 
 /* Starts the op's one trail_access. The tallies below add to it. */
-ALWAYS_INLINE void tally_begin(struct warp *warp, const struct op *op, uint32_t mask, enum space space)
+ALWAYS_INLINE void tally_begin(struct warp *warp, enum space space)
 {
-    const struct launch *launch = warp->sm->launch;
-    if (launch->is_timed)
-        LIST_PUSH(&warp->trail.accesses, (struct trail_access){(uint32_t)(op - launch->program->ops.items),
-                                                               mask, .space = (uint8_t)space});
+    struct trail *trail = warp->trail;
+    if (trail)
+        LIST_PUSH(&trail->accesses, (struct trail_access){{.space = (uint8_t)space}, trail->lines.count});
 }
 
 /* `shift` is added to each line's number. */
 ALWAYS_INLINE void tally_lines(struct warp *warp, const struct transactions *transactions, uint64_t shift)
 {
-    if (!warp->sm->launch->is_timed)
+    struct trail *trail = warp->trail;
+    if (!trail)
         return;
-    struct trail *trail = &warp->trail;
-    LIST_RESERVE(&trail->lines, transactions->line_count);
-    for (uint32_t i = 0; i < transactions->line_count; i++) {
+    uint32_t count = transactions->line_count;
+    LIST_RESERVE(&trail->lines, count);
+    struct trail_line *lines = &trail->lines.items[trail->lines.count];
+    trail->lines.count += count;
+    struct access_summary *summary = &LIST_LAST(&trail->accesses).summary;
+    summary->l1_passes += (uint8_t)transactions->bank_passes;
+    summary->line_count += (uint16_t)count;
+    for (uint32_t i = 0; i < count; i++) {
         struct trail_line line = transactions->lines[i];
         line.number += shift;
-        trail->lines.items[trail->lines.count + i] = line;
+        lines[i] = line;
     }
-    trail->lines.count += transactions->line_count;
-    LIST_LAST(&trail->accesses).l1_passes += (uint8_t)transactions->bank_passes;
-    LIST_LAST(&trail->accesses).line_count += (uint16_t)transactions->line_count;
 }
 
 ALWAYS_INLINE void tally_passes(struct warp *warp, uint32_t passes)
 {
-    if (warp->sm->launch->is_timed)
-        LIST_LAST(&warp->trail.accesses).passes = (uint8_t)passes;
+    if (warp->trail)
+        LIST_LAST(&warp->trail->accesses).summary.passes = (uint8_t)passes;
 }
 
 ALWAYS_INLINE void tally_global(struct warp *warp, enum access_kind kind,

@@ -1,5 +1,5 @@
-/* What a warp has executed and the pipeline has not yet issued. Execution appends; timing reads, and drops
- * what it has used. */
+/* What a warp has executed, for the timing model. Execution appends; timing reads, and drops what it has
+ * used. */
 #pragma once
 
 #include "isa/list.h"
@@ -17,17 +17,19 @@ struct trail_line {
     uint64_t passes : 8;        /* of an atomic: a pass takes one sector, and one lane for each address */
 };
 
-/* An op with OP_ACCESSES. A generic access can have both passes and lines; one with no active lane has
- * neither. */
-struct trail_access {
-    uint32_t op;
-    uint32_t mask;
-    uint32_t first_line; /* timing fills this in */
-    uint16_t line_count; /* the next lines of the trail: global, local, texture and constant memory */
-    uint8_t passes;      /* through the shared banks (for an atomic, lanes on one word count apart), or the
-                            distinct addresses of a constant read */
-    uint8_t l1_passes;   /* of its lines through the same banks; 0 stands for 1 */
+/* What an op with OP_ACCESSES did. A generic access can have both passes and lines; one with no active lane
+ * has neither. */
+struct access_summary {
+    _Alignas(8) uint16_t line_count; /* of global, local, texture and constant memory */
+    uint8_t passes;    /* through the shared banks (for an atomic, lanes on one word count apart), or the
+                          distinct addresses of a constant read */
+    uint8_t l1_passes; /* of its lines through the same banks; 0 stands for 1 */
     uint8_t space; /* enum space, as the first active lane resolved it; SPACE_CONST only for real constants */
+};
+
+struct trail_access {
+    struct access_summary summary;
+    uint32_t first_line; /* in the trail */
 };
 
 /* A run is appended once it is complete, so accesses can be ahead of the runs while a warp awaits the commit.
@@ -37,3 +39,8 @@ struct trail {
     LIST(struct trail_access) accesses;
     LIST(struct trail_line) lines;
 };
+
+static inline bool trail_is_empty(const struct trail *trail)
+{
+    return trail->runs.count == 0 && trail->accesses.count == 0;
+}

@@ -39,7 +39,7 @@ static void execute_flagged(struct warp *warp, const struct op *op, uint32_t act
     uint32_t mask = guarded_lanes(warp, op, active);
     if (!mask) {
         if (op->flags & OP_ACCESSES)
-            tally_begin(warp, op, 0, op->instruction->space);
+            tally_begin(warp, op->instruction->space);
         return;
     }
     if (op->flags & OP_PREPARED)

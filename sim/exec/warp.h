@@ -63,6 +63,7 @@ struct warp {
     char *storage[STORAGE_COUNT];
     struct sm *sm;
     struct block *block;
+    struct trail *trail; /* lent by the timing model; NULL in a functional launch */
     enum warp_state state;
     struct path path;
     LIST(struct path) parked; /* the other paths */
@@ -72,7 +73,6 @@ struct warp {
     const struct op *resume_op; /* where the current run goes on after the commit, or NULL */
     bool has_pending_results;   /* of global atomics */
     bool is_spinning;           /* it has just repeated a trip of a polling loop */
-    struct trail trail;         /* stays empty in a functional launch */
 
     uint32_t window_count;
     char *windows; /* registers and local memory of each level of recursion */

@@ -77,16 +77,22 @@ struct op {
  * threads can reach. */
 bool op_is_visible_work(const struct op *op);
 
+static inline bool barrier_has_thread_count(const struct op *op)
+{
+    return op->source_count == (op->instruction->mode == MODE_RED ? 3 : 2);
+}
+
 enum run_flag {
     /* One op that communicates or waits: barrier, fence, atomic, volatile or ordered access, cp.async wait,
-     * nanosleep, clock read, built-in call. Execution never goes ahead past it. */
-    RUN_AT_ISSUE = 1 << 0,
+     * nanosleep, clock read, built-in call. */
+    RUN_COMMUNICATES = 1 << 0,
     RUN_MEETS = 1 << 1,          /* one warp operation, which may wait for other lanes */
     RUN_AWAITS_ATOMICS = 1 << 2, /* needs the results of the warp's global atomics */
     RUN_REJOINS = 1 << 3,        /* divergent lanes can come together at its start */
     RUN_BARRIER = 1 << 4,
     RUN_JOINS_BARRIER = 1 << 5,    /* follows a barrier, but can be reached without it */
     RUN_WORKS_AFTER_JOIN = 1 << 6, /* has visible work, and may follow such a run */
+    RUN_AT_ISSUE = 1 << 7, /* it communicates so that the time matters: execution waits for its issue */
 };
 
 enum run_end { END_NEXT, END_BRANCH, END_INDEXED_BRANCH, END_CALL, END_RETURN, END_EXIT };
@@ -182,6 +188,8 @@ struct program {
     uint32_t parameter_bytes;
     uint32_t static_shared_bytes, local_bytes; /* local: declared .local variables of one thread */
     uint32_t barrier_count;
+    bool passes_barriers_ahead; /* all are one barrier of the whole block, so none is RUN_AT_ISSUE */
+    bool counts_ahead;          /* nothing polls shared memory, so neither are its atomics without a result */
 
     LIST(uint8_t) constants; /* STORAGE_CONSTANTS, before a launch fills its part in */
     LIST(struct special_slot) launch_specials, warp_specials;

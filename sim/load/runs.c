@@ -62,6 +62,35 @@ static bool may_leave_pending_result(const struct op *op)
            !(op->flags & OP_RESULT_UNUSED);
 }
 
+static bool is_barrier_of_whole_block(const struct op *op)
+{
+    const struct operand *id = &op->instruction->operands[op->instruction->dest_count];
+    return id->kind == OPERAND_IMMEDIATE && id->bits == 0 && !barrier_has_thread_count(op);
+}
+
+/* A barrier of the whole block joins the same warps whenever they come. And nobody can tell when a shared
+ * atomic that returns nothing happened, except by polling. */
+static void find_what_goes_ahead(struct program *program)
+{
+    program->passes_barriers_ahead = program->counts_ahead = !program->options.as_written;
+    LIST_FOR_EACH (op, &program->ops) {
+        if (op->instruction->opcode == OP_BAR && !is_barrier_of_whole_block(op))
+            program->passes_barriers_ahead = false;
+        if ((op->flags & OP_POLLS) && op->instruction->space != SPACE_GLOBAL)
+            program->counts_ahead = false;
+    }
+}
+
+static bool can_execute_ahead(const struct program *program, const struct op *op)
+{
+    const struct instruction *instruction = op->instruction;
+    if (instruction->opcode == OP_BAR)
+        return program->passes_barriers_ahead;
+    bool returns_nothing =
+        instruction->opcode == OP_RED || (instruction->opcode == OP_ATOM && (op->flags & OP_RESULT_UNUSED));
+    return program->counts_ahead && returns_nothing && instruction->space == SPACE_SHARED;
+}
+
 static struct run *start_run(struct loader *loader, const struct routine *routine, uint32_t block,
                              uint32_t first_op)
 {
@@ -89,14 +118,15 @@ static bool cut_block(struct loader *loader, const struct routine *routine, uint
     for (uint32_t i = routine->first_op + block->first; i < routine->first_op + block->end; i++) {
         const struct op *op = &program->ops.items[i];
         unsigned flags = op_meets_lanes(op) ? RUN_MEETS : 0;
-        flags |= program->options.as_written || op_communicates(op) ? RUN_AT_ISSUE : 0;
+        if (program->options.as_written || op_communicates(op))
+            flags |= RUN_COMMUNICATES | (can_execute_ahead(program, op) ? 0 : RUN_AT_ISSUE);
         flags |= op->instruction->opcode == OP_BAR ? RUN_BARRIER : 0;
         if (must_await(&pending, op)) {
             flags |= RUN_AWAITS_ATOMICS;
             pending.count = 0;
         }
-        bool is_closed =
-            run->end != END_NEXT || run->op_count == MAX_RUN_OPS || (run->flags & (RUN_AT_ISSUE | RUN_MEETS));
+        bool is_closed = run->end != END_NEXT || run->op_count == MAX_RUN_OPS ||
+                         (run->flags & (RUN_COMMUNICATES | RUN_MEETS));
         if (run->op_count && (flags || is_closed))
             run = start_run(loader, routine, index, i);
         run->flags |= (uint8_t)flags;
@@ -161,6 +191,7 @@ static void cut_routine(struct loader *loader, struct routine *routine)
 
 void build_runs(struct loader *loader)
 {
+    find_what_goes_ahead(loader->program);
     LIST_FOR_EACH (routine, &loader->program->routines)
         cut_routine(loader, *routine);
 }

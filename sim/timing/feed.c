@@ -1,104 +1,155 @@
-/* The meeting point of execution and timing: all calls that advance a warp are here. */
+/* The meeting point of execution and timing: all calls that advance a warp are here. Where the program allows
+ * it, the warps of a block go through its barriers together, and leave marks at which the pipeline waits. */
 #include "sim/timing/feed.h"
 
-/* Long enough to pay for bringing a warp's registers into the host's cache, short enough to keep trails
- * small. */
-enum { RUN_AHEAD_INSTRUCTIONS = 256 };
+#include "sim/exec/emit.h"
 
-void feed_start(struct feed *feed, struct warp *warp)
+enum {
+    /* Long enough to pay for bringing a warp's registers into the host's cache, short enough to keep backlogs
+     * small. */
+    RUN_AHEAD_INSTRUCTIONS = 256,
+    /* A warp with this many entries is not taken along by another. */
+    LONG_BACKLOG = 256,
+};
+
+void feeder_init(struct feeder *feeder, struct sm *sm, const struct plan *plan)
 {
-    feed->warp = warp;
-    feed->first_run = feed->first_access = 0;
-    feed->lanes = 0;
-    feed->match.region = NULL;
-    feed->match.run_count = feed->match.access_count = 0;
+    uint32_t count = sm->launch->blocks_per_sm * sm->launch->warps_per_block;
+    uint32_t stride =
+        round_up(sizeof(struct timed_warp) + plan->scoreboard_size * sizeof(moment), HOST_LINE_BYTES);
+    *feeder = (struct feeder){
+        .sm = sm,
+        .plan = plan,
+        .warps = {alloc_aligned((size_t)count * stride), count, stride},
+        .feeds = alloc_zeroed(count, sizeof *feeder->feeds),
+    };
 }
 
-static void number_lines(struct trail *trail)
+static void free_trail(struct trail *trail)
 {
-    uint32_t line = 0;
-    LIST_FOR_EACH (access, &trail->accesses) {
-        access->first_line = line;
-        line += access->line_count;
+    LIST_FREE(&trail->runs);
+    LIST_FREE(&trail->accesses);
+    LIST_FREE(&trail->lines);
+}
+
+void feeder_destroy(struct feeder *feeder)
+{
+    for (struct feed *feed = feeder->feeds; feed < feeder->feeds + feeder->warps.count; feed++) {
+        backlog_destroy(&feed->backlog);
+        free_trail(&feed->unmatched);
     }
+    free(feeder->feeds);
+    free(feeder->warps.memory);
+    free_trail(&feeder->scratch);
 }
 
-#define DROP_FIRST(list, dropped)                                                                     \
-    do {                                                                                              \
-        (list)->count -= (dropped);                                                                   \
-        if ((list)->count > 0)                                                                        \
-            memmove((list)->items, (list)->items + (dropped), (list)->count * sizeof *(list)->items); \
-    } while (0)
-
-static void drop_issued(struct feed *feed)
+void feed_start(struct feeder *feeder, struct timed_warp *timed)
 {
-    struct trail *trail = &feed->warp->trail;
-    const struct trail_access *last =
-        feed->first_access ? &trail->accesses.items[feed->first_access - 1] : NULL;
-    uint32_t lines = last ? last->first_line + last->line_count : 0;
-    DROP_FIRST(&trail->runs, feed->first_run);
-    DROP_FIRST(&trail->accesses, feed->first_access);
-    DROP_FIRST(&trail->lines, lines);
-    feed->first_run = feed->first_access = 0;
+    timed->entry = backlog_start(&feeder->feeds[timed->index].backlog, sm_watches(feeder->sm, EVENT_ISSUE));
 }
 
-static bool can_run_ahead(const struct warp *warp, const struct timed_form *form)
+static void lend_trail(struct feeder *feeder, struct feed *feed, struct warp *warp)
 {
-    return warp->state == WARP_READY && !(form->program->runs.items[warp->path.run].flags & RUN_AT_ISSUE);
+    warp->trail = trail_is_empty(&feed->unmatched) ? &feeder->scratch : &feed->unmatched;
 }
 
-static bool match_region(struct feed *feed, const struct timed_form *form)
+static void take_trail_back(struct feeder *feeder, struct feed *feed)
 {
-    struct warp *warp = feed->warp;
-    for (;;) {
-        uint32_t pending = warp->trail.runs.count - feed->first_run;
-        bool can_grow = can_run_ahead(warp, form);
-        if (pending > 0 &&
-            region_match(form, &warp->trail.runs.items[feed->first_run], pending, can_grow, &feed->match))
-            return true;
-        drop_issued(feed);
-        if (can_grow) {
-            warp_run_ahead(warp, RUN_AHEAD_INSTRUCTIONS);
-            number_lines(&warp->trail);
-        } else if (warp->state == WARP_READY) {
-            region_match_at_issue(form, (struct trail_run){warp->path.run, warp->path.mask}, &feed->match);
-            return true;
-        } else if (warp->state == WARP_OUT_OF_PATHS) {
-            warp_settle(warp);
-        } else {
-            feed->match.run_count = feed->match.access_count = 0;
-            return false;
-        }
-    }
+    if (trail_is_empty(&feeder->scratch))
+        return;
+    struct trail empty = feed->unmatched;
+    feed->unmatched = feeder->scratch;
+    feeder->scratch = empty;
 }
 
-bool feed_next_region(struct feed *feed, const struct timed_form *form)
+static bool can_run_ahead(const struct warp *warp, const struct program *program)
 {
-    bool jumped = false;
+    return warp->state == WARP_READY && !(program->runs.items[warp->path.run].flags & RUN_AT_ISSUE);
+}
+
+/* The warp has come to a barrier or to its end. */
+static void settle(struct warp *warp, struct backlog *backlog, const struct program *program)
+{
+    warp_settle(warp);
+    if (warp->state == WARP_DONE)
+        backlog_add_mark(backlog, BACKLOG_EXIT);
+    else if (program->passes_barriers_ahead)
+        backlog_add_mark(backlog, BACKLOG_ARRIVAL);
+}
+
+/* Executes one warp until it has to wait, or has done its share. */
+static void go_ahead(struct feeder *feeder, uint32_t index)
+{
+    const struct program *program = feeder->plan->form->program;
+    struct timed_warp *timed = timed_warp_at(feeder->warps, index);
+    struct warp *warp = &feeder->sm->warps[index];
+    struct feed *feed = &feeder->feeds[index];
+    struct backlog *backlog = &feed->backlog;
+    backlog_open(backlog, timed->entry);
+    lend_trail(feeder, feed, warp);
     do {
-        feed->first_run += feed->match.run_count;
-        feed->first_access += feed->match.access_count;
-        if (!match_region(feed, form))
-            return false;
-        jumped |= feed->match.jumped;
-    } while (feed->match.region->operation_count == 0);
-    feed->match.jumped = jumped;
-
-    const struct warp *warp = feed->warp;
-    uint32_t lanes =
-        warp->trail.runs.count > 0 ? warp->trail.runs.items[feed->first_run].mask : warp->path.mask;
-    feed->has_diverged = feed->lanes & ~lanes;
-    feed->lanes = lanes;
-    return true;
+        if (can_run_ahead(warp, program))
+            warp_run_ahead(warp, RUN_AHEAD_INSTRUCTIONS);
+        backlog_add_trail(backlog, feeder->plan, warp->trail, can_run_ahead(warp, program));
+        if (warp->state == WARP_READY && !can_run_ahead(warp, program)) {
+            backlog_add_step(backlog, feeder->plan, (struct trail_run){warp->path.run, warp->path.mask});
+            feed->awaits_issue = true;
+        } else if (warp->state == WARP_OUT_OF_PATHS &&
+                   (program->passes_barriers_ahead || backlog->entries.count == 0)) {
+            settle(warp, backlog, program);
+        }
+    } while (backlog->entries.count == 0 && warp->state == WARP_READY);
+    take_trail_back(feeder, feed);
+    timed->entry = backlog_close(backlog);
 }
 
-bool feed_execute(struct feed *feed)
+static bool can_come_along(const struct feeder *feeder, const struct warp *warp)
 {
-    struct trail *trail = &feed->warp->trail;
-    warp_step(feed->warp);
-    number_lines(trail);
-    if (trail->runs.count > 0)
-        return true;
-    feed->match.run_count = feed->match.access_count = 0;
-    return false;
+    const struct feed *feed = &feeder->feeds[warp->index_in_sm];
+    return (warp->state == WARP_READY || warp->state == WARP_OUT_OF_PATHS) && !feed->awaits_issue &&
+           backlog_length(&feed->backlog, timed_warp_at(feeder->warps, warp->index_in_sm)->entry) <
+               LONG_BACKLOG;
+}
+
+/* While the leader waits at a barrier, or once it has ended, the other warps of its block get their turns. */
+static void take_block_along(struct feeder *feeder, const struct warp *leader)
+{
+    struct sm *sm = feeder->sm;
+    const struct warp *warps = leader->block->warps;
+    uint32_t count = sm->launch->warps_per_block;
+    uint64_t enough = sm->counters[COUNTER_WARP_INSTRUCTIONS] + (uint64_t)count * RUN_AHEAD_INSTRUCTIONS;
+    while (leader->state == WARP_AT_BARRIER || leader->state == WARP_DONE) {
+        for (const struct warp *other = warps; other < warps + count && !sm->fault.message; other++)
+            if (other != leader && can_come_along(feeder, other))
+                go_ahead(feeder, other->index_in_sm);
+        if (sm->counters[COUNTER_WARP_INSTRUCTIONS] >= enough || !can_come_along(feeder, leader))
+            break;
+        go_ahead(feeder, leader->index_in_sm);
+    }
+    sm->woken = 0; /* the marks say when */
+}
+
+void feed_refill(struct feeder *feeder, struct timed_warp *timed)
+{
+    go_ahead(feeder, timed->index);
+    if (feeder->plan->form->program->passes_barriers_ahead)
+        take_block_along(feeder, &feeder->sm->warps[timed->index]);
+}
+
+bool feed_execute(struct feeder *feeder, struct timed_warp *timed)
+{
+    struct warp *warp = &feeder->sm->warps[timed->index];
+    struct feed *feed = &feeder->feeds[timed->index];
+    feed->awaits_issue = false;
+    backlog_open(&feed->backlog, timed->entry);
+    lend_trail(feeder, feed, warp);
+    warp_step(warp);
+    bool has_executed = warp->trail->runs.count > 0;
+    if (has_executed)
+        backlog_finish_step(&feed->backlog, feeder->plan, warp->trail);
+    else
+        feed->backlog.masks.count = 0;
+    take_trail_back(feeder, feed);
+    timed->entry = backlog_close(&feed->backlog);
+    return has_executed;
 }

@@ -9,87 +9,154 @@
 
 struct epoch {
     struct pipeline *pipeline;
+    const moment *code_arrivals;
     moment issue_time; /* after which a scheduler is free again */
+    uint64_t released; /* by index_in_sm: warps whose barrier is complete */
     struct agenda agenda;
 };
 
 struct warp_masks {
     uint64_t ready;   /* their next operation has its operands */
     uint64_t blocked; /* it wants a busy unit */
+    uint64_t chosen;  /* the last choice of each scheduler */
 };
 
-/* Puts the warp's next operation on the agenda, no earlier than `cycle`. */
-ALWAYS_INLINE void schedule(struct epoch *epoch, struct timed_warp *timed,
-                            const struct planned_operation *operation, uint64_t cycle)
+/* For an operation with unusual reads, or whose code has yet to be fetched. */
+__attribute__((noinline)) static moment find_rare_waits(struct pipeline *pipeline,
+                                                        const struct timed_warp *timed, uint64_t cycle)
 {
-    const moment *scoreboard = timed->scoreboard;
-    moment ready = instruction_cache_fetch(&epoch->pipeline->code, operation->code_line, cycle);
-    ready = later(ready, timed->earliest);
-    for (unsigned i = 0; i < USUAL_READS; i++)
-        ready = later(ready, scoreboard[operation->reads[i]]);
-    if (UNLIKELY(operation->has_unusual_reads))
-        ready = later(ready, special_operands_ready(epoch->pipeline, timed));
-
-    uint64_t bit = timed->bit;
-    struct execution_unit *unit = &timed->scheduler->units[operation->unit];
-    agenda_at(&epoch->agenda, later(moment_cycle(later(ready, unit->free)), cycle))->woken |= bit;
-    unit->wanted_by |= bit;
-    timed->ready = ready;
+    moment fetched = instruction_cache_fetch(&pipeline->code, timed->next->code_line, cycle);
+    return later(fetched, special_operands_ready(pipeline, timed));
 }
 
-static void retire(struct pipeline *pipeline, struct timed_warp *timed, uint64_t cycle)
+/* Works out when the warp's next operation has its code and its operands. */
+ALWAYS_INLINE moment find_ready(struct epoch *epoch, struct timed_warp *timed,
+                                const struct planned_operation *operation, moment earliest, uint64_t cycle)
 {
-    struct block *block = timed->feed.warp->block;
+    moment ready = epoch->code_arrivals[operation->code_line];
+    if (UNLIKELY(ready >= operation->usual_before))
+        ready = find_rare_waits(epoch->pipeline, timed, cycle);
+    ready = later(ready, earliest);
+    for (unsigned i = 0; i < USUAL_READS; i++)
+        ready = later(ready, timed->scoreboard[operation->reads[i]]);
+    return timed->ready = ready;
+}
+
+ALWAYS_INLINE void put_on_agenda(struct epoch *epoch, struct scheduler *scheduler, unsigned unit,
+                                 uint64_t bit, moment ready)
+{
+    agenda_at(&epoch->agenda, moment_cycle(later(ready, scheduler->unit_free[unit])))->woken |= bit;
+    scheduler->wanted_by[unit] |= bit;
+}
+
+/* Puts the warp's next operation on the agenda, no earlier than `cycle`. */
+ALWAYS_INLINE void schedule(struct epoch *epoch, struct timed_warp *timed, moment ready, uint64_t cycle)
+{
+    put_on_agenda(epoch, timed->scheduler, timed->next->unit, (uint64_t)1 << timed->rank,
+                  later(ready, moment_after(0, cycle)));
+}
+
+/* Returns whether the warp that has just arrived or exited was the last that its block waited for. */
+static bool complete_barrier(struct epoch *epoch, struct timed_block *block)
+{
+    if (block->waiting_count < block->live_count)
+        return false;
+    epoch->released |= block->waiting;
+    block->waiting = block->waiting_count = 0;
+    return true;
+}
+
+/* Returns whether the warp can go on at once. */
+static bool arrive(struct epoch *epoch, const struct timed_warp *timed)
+{
+    struct timed_block *block = &epoch->pipeline->blocks[timed->block];
+    block->waiting_count++;
+    if (complete_barrier(epoch, block))
+        return true;
+    block->waiting |= (uint64_t)1 << timed->index;
+    return false;
+}
+
+static void retire(struct epoch *epoch, struct timed_warp *timed, uint64_t cycle)
+{
+    struct pipeline *pipeline = epoch->pipeline;
+    struct timed_block *block = &pipeline->blocks[timed->block];
     timed->is_done = true;
-    if (block->live_warps == 0 && block->is_resident) {
-        sm_retire_block(pipeline->sm, block);
+    block->live_count--;
+    complete_barrier(epoch, block);
+    if (block->live_count == 0) {
+        sm_retire_block(pipeline->sm, &pipeline->sm->blocks[timed->block]);
         LIST_PUSH(&pipeline->retirements, later(cycle, moment_cycle(timed->scoreboard[ENTRY_ACCESSES])));
     }
 }
 
-/* Gives the warp its next region, if it has one, to issue from `cycle` on. */
-static void fetch_region(struct epoch *epoch, struct timed_warp *timed, uint64_t cycle)
+/* Returns whether the warp's backlog has something again. */
+static bool refill(struct epoch *epoch, struct timed_warp *timed)
 {
-    struct pipeline *pipeline = epoch->pipeline;
-    if (!feed_next_region(&timed->feed, pipeline->plan->form)) {
-        enum warp_state state = timed->feed.warp->state;
+    struct sm *sm = epoch->pipeline->sm;
+    feed_refill(&epoch->pipeline->feeder, timed);
+    epoch->released |= sm->woken;
+    sm->woken = 0;
+    if (timed->entry->header.kind != BACKLOG_END)
+        return true;
+    timed->needs_stretch = sm->warps[timed->index].state == WARP_AWAITS_COMMIT;
+    return false;
+}
+
+/* Deals with what comes before the warp's next stretch. Returns false if the warp has to stop there. */
+ALWAYS_INLINE bool reach_stretch(struct epoch *epoch, struct timed_warp *timed, uint64_t cycle)
+{
+    for (;;) {
+        enum backlog_kind kind = timed->entry->header.kind;
+        if (LIKELY(kind == BACKLOG_STRETCH))
+            return true;
+        if (kind == BACKLOG_EXIT) {
+            retire(epoch, timed, cycle);
+            return false;
+        }
+        timed->entry += kind == BACKLOG_ARRIVAL;
+        if (!(kind == BACKLOG_ARRIVAL ? arrive(epoch, timed) : refill(epoch, timed)))
+            return false;
+    }
+}
+
+/* Gives the warp its next stretch, if it has one, to issue from `cycle` on. */
+static void start_stretch(struct epoch *epoch, struct timed_warp *timed, uint64_t cycle)
+{
+    if (!reach_stretch(epoch, timed, cycle)) {
         timed->next = NULL;
-        timed->needs_region = state == WARP_AWAITS_COMMIT;
-        if (state == WARP_DONE)
-            retire(pipeline, timed, cycle);
         return;
     }
-    const struct gpu_config *config = pipeline->config;
-    const struct region_match *match = &timed->feed.match;
-    timed->next = &pipeline->plan->operations[match->region->first_operation];
-    timed->region_end = timed->next + match->region->operation_count;
+    const struct gpu_config *config = epoch->pipeline->config;
+    const struct planned_operation *operations = epoch->pipeline->plan->operations;
+    struct backlog_header stretch = timed->entry++->header;
+    timed->next = &operations[stretch.first_operation];
+    timed->stretch_end = &operations[stretch.end_operation];
     uint64_t resumed = later(moment_cycle(timed->earliest), cycle), target = resumed;
-    if (match->jumped)
+    if (stretch.jumped)
         target = book(&timed->scheduler->jump_free_cycle, cycle, config->jump_issue_cycles) - cycle +
                  resumed + config->jump_cycles;
-    target += timed->feed.has_diverged ? config->divergence_cycles : 0;
+    target += stretch.has_diverged ? config->divergence_cycles : 0;
     timed->earliest = target > resumed ? moment_at(target, STALL_BRANCH) : timed->earliest;
-    schedule(epoch, timed, timed->next, cycle);
+    schedule(epoch, timed, find_ready(epoch, timed, timed->next, timed->earliest, cycle), cycle);
 }
 
 static void wake_from_barriers(struct epoch *epoch, uint64_t cycle)
 {
-    struct pipeline *pipeline = epoch->pipeline;
-    while (pipeline->sm->woken) {
-        struct timed_warp *timed = &pipeline->warps[lowest_bit(pipeline->sm->woken)];
-        pipeline->sm->woken &= pipeline->sm->woken - 1;
-        special_leave_barrier(pipeline, timed, cycle);
-        if (!timed->next && !timed->is_done && !timed->needs_region)
-            fetch_region(epoch, timed, cycle);
+    while (epoch->released) {
+        struct timed_warp *timed = timed_warp_at(epoch->pipeline->feeder.warps, lowest_bit(epoch->released));
+        epoch->released &= epoch->released - 1;
+        special_leave_barrier(epoch->pipeline, timed, cycle);
+        if (!timed->next && !timed->is_done && !timed->needs_stretch)
+            start_stretch(epoch, timed, cycle);
     }
 }
 
-static void finish_region(struct epoch *epoch, struct timed_warp *timed, uint64_t cycle)
+static void finish_stretch(struct epoch *epoch, struct timed_warp *timed, uint64_t cycle)
 {
     epoch->pipeline->sm->cycle = cycle;
-    fetch_region(epoch, timed, cycle + 1);
-    if (epoch->pipeline->sm->woken)
-        wake_from_barriers(epoch, cycle + 1);
+    start_stretch(epoch, timed, cycle + 1);
+    wake_from_barriers(epoch, cycle + 1);
 }
 
 /* Returns the cycle from which the operation's latency counts: that of its issue, unless its operands are
@@ -104,127 +171,124 @@ ALWAYS_INLINE uint64_t collect_operands(struct scheduler *scheduler, bank_counts
     return cycle + delay;
 }
 
-ALWAYS_INLINE void issue(struct epoch *epoch, struct warp_masks *masks, struct scheduler *scheduler,
-                         struct timed_warp *timed, uint64_t cycle, bool is_watched)
+/* With `is_usual`, there are no observers and no swizzle. */
+ALWAYS_INLINE void issue(struct epoch *epoch, struct pipeline *pipeline, struct warp_masks *masks,
+                         struct timed_warp *timed, uint64_t bit, uint64_t cycle, bool is_usual)
 {
-    struct pipeline *pipeline = epoch->pipeline;
     const struct planned_operation *operation = timed->next;
-    struct execution_unit *unit = &scheduler->units[operation->unit];
-    enum counter reason = moment_reason(later(later(timed->ready, unit->free), scheduler->free));
+    struct scheduler *scheduler = timed->scheduler;
+    size_t unit = operation->unit;
+    enum counter reason =
+        moment_reason(later(later(timed->ready, scheduler->unit_free[unit]), scheduler->free));
     struct issue_event event;
+    bool is_watched = !is_usual && sm_watches(pipeline->sm, EVENT_ISSUE);
     if (is_watched)
         watch_before_issue(&event, pipeline, timed, cycle, reason);
     pipeline->stalls[reason - STALL_IDLE] += cycle - scheduler->accounted;
     scheduler->accounted = cycle + 1;
     scheduler->free = moment_after(epoch->issue_time, cycle);
-    timed->earliest = moment_after(operation->warp_free, cycle);
+    moment earliest = timed->earliest = moment_after(operation->warp_free, cycle);
 
-    uint64_t collected =
-        collect_operands(scheduler, collector_swizzle(operation->bank_reads, timed->swizzle), cycle);
-    unit->free = moment_after(operation->unit_free, collected);
-    if (LIKELY(operation->is_plain)) {
-        moment result = moment_after(operation->result, collected), *scoreboard = timed->scoreboard;
+    bank_counts reads = collector_swizzle(operation->bank_reads, is_usual ? 0 : timed->swizzle);
+    uint64_t collected = collect_operands(scheduler, reads, cycle);
+    moment unit_free = scheduler->unit_free[unit] = moment_after(operation->unit_free, collected);
+    if (LIKELY(operation->kind == ISSUE_PLAIN)) {
+        moment result = moment_after(operation->result, collected);
         for (unsigned i = 0; i < USUAL_WRITES; i++)
-            scoreboard[operation->writes[i]] = result;
+            timed->scoreboard[operation->writes[i]] = result;
     } else {
-        special_issue(pipeline, timed, cycle, collected);
+        special_issuers[operation->kind](pipeline, timed, cycle, collected);
+        unit_free = scheduler->unit_free[unit];
+        earliest = timed->earliest;
     }
     if (is_watched)
-        watch_after_issue(&event, timed, collected - cycle);
+        watch_after_issue(&event, pipeline, timed, collected - cycle);
 
-    uint64_t bit = timed->bit, rivals = unit->wanted_by ^ bit;
-    agenda_at(&epoch->agenda, moment_cycle(unit->free))->unblocked |= rivals;
-    unit->wanted_by = rivals;
-    scheduler->last_choice = bit;
+    uint64_t rivals = scheduler->wanted_by[unit] ^= bit;
+    agenda_at(&epoch->agenda, moment_cycle(unit_free))->unblocked |= rivals;
     masks->ready ^= bit;
     masks->blocked |= rivals;
     timed->next = ++operation;
-    if (LIKELY(operation < timed->region_end))
-        schedule(epoch, timed, operation, cycle + 1);
+    if (LIKELY(operation < timed->stretch_end))
+        put_on_agenda(epoch, scheduler, operation->unit, bit,
+                      find_ready(epoch, timed, operation, earliest, cycle + 1));
     else
-        finish_region(epoch, timed, cycle);
+        finish_stretch(epoch, timed, cycle);
 }
 
 /* Schedulers take their turns in the order of their oldest ready warps. */
-ALWAYS_INLINE void issue_cycle(struct epoch *epoch, struct warp_masks *masks, scheduling_policy *pick,
-                               uint64_t cycle, bool is_watched)
+ALWAYS_INLINE void issue_cycle(struct epoch *epoch, struct pipeline *pipeline, struct warp_masks *masks,
+                               scheduling_policy *pick, uint64_t cycle, bool is_usual)
 {
-    struct timed_warp *const *by_rank = epoch->pipeline->by_rank;
     for (uint64_t candidates = masks->ready & ~masks->blocked; candidates;) {
-        struct scheduler *scheduler = by_rank[lowest_bit(candidates)]->scheduler;
-        uint64_t own = candidates & scheduler->warps;
+        uint64_t siblings = pipeline->siblings[lowest_bit(candidates)], own = candidates & siblings;
+        uint64_t last = masks->chosen & siblings;
+        size_t rank = pick(own, last);
+        struct timed_warp *timed = pipeline->by_rank[rank];
         candidates ^= own;
-        if (LIKELY(moment_cycle(scheduler->free) <= cycle))
-            issue(epoch, masks, scheduler, by_rank[pick(own, scheduler->last_choice)], cycle, is_watched);
-    }
-}
-
-/* The other SMs have pushed this one out of the host's cache. Asking for all that the epoch will need at
- * once, a level of pointers at a time, is much quicker than missing it piece by piece. */
-static void prefetch_warps(const struct pipeline *pipeline, uint64_t end)
-{
-    const struct timed_warp *active[MAX_RESIDENT_WARPS];
-    uint32_t count = 0;
-    for (uint32_t rank = 0; rank < pipeline->rank_count; rank++)
-        prefetch_bytes(pipeline->by_rank[rank], offsetof(struct timed_warp, feed.match.steps[4]));
-    for (uint32_t rank = 0; rank < pipeline->rank_count; rank++) {
-        const struct timed_warp *timed = pipeline->by_rank[rank];
-        if (timed->next && scoreboard_is_known(timed->ready) && moment_cycle(timed->ready) >= end)
+        if (UNLIKELY(moment_cycle(timed->scheduler->free) > cycle))
             continue;
-        prefetch_bytes(timed->scoreboard, pipeline->plan->scoreboard_size * sizeof(moment));
-        prefetch_bytes(timed->feed.warp, sizeof(struct warp));
-        active[count++] = timed;
+        uint64_t bit = (uint64_t)1 << rank;
+        masks->chosen ^= last ^ bit;
+        issue(epoch, pipeline, masks, timed, bit, cycle, is_usual);
     }
-    for (uint32_t i = 0; i < count; i++)
-        feed_prefetch(&active[i]->feed);
 }
 
 static void fill_agenda(struct epoch *epoch, uint64_t start)
 {
     struct pipeline *pipeline = epoch->pipeline;
     for (uint32_t i = 0; i < pipeline->config->schedulers; i++)
-        for (unsigned unit = 0; unit < UNIT_KIND_COUNT; unit++)
-            pipeline->schedulers[i].units[unit].wanted_by = 0;
+        memset(pipeline->schedulers[i].wanted_by, 0, sizeof pipeline->schedulers[i].wanted_by);
     for (uint32_t rank = 0; rank < pipeline->rank_count; rank++) {
         struct timed_warp *timed = pipeline->by_rank[rank];
         if (timed->next) {
-            schedule(epoch, timed, timed->next, start);
-        } else if (timed->needs_region) {
-            timed->needs_region = false;
+            if (!scoreboard_is_known(timed->ready))
+                find_ready(epoch, timed, timed->next, timed->earliest, start);
+            schedule(epoch, timed, timed->ready, start);
+        } else if (timed->needs_stretch) {
+            timed->needs_stretch = false;
             if (moment_cycle(timed->earliest) < start)
                 timed->earliest = moment_at(start, STALL_GLOBAL_MEMORY);
             pipeline->sm->cycle = moment_cycle(timed->earliest);
-            fetch_region(epoch, timed, later(start, pipeline->sm->cycle));
+            start_stretch(epoch, timed, pipeline->sm->cycle);
         }
     }
     wake_from_barriers(epoch, start);
 }
 
-ALWAYS_INLINE void issue_cycles(struct epoch *epoch, scheduling_policy *pick, bool is_watched)
+ALWAYS_INLINE void issue_cycles(struct epoch *epoch, scheduling_policy *pick, bool is_usual)
 {
-    struct warp_masks masks = {0};
-    const struct agenda_entry *entry = epoch->agenda.entries;
-    for (uint64_t cycle = epoch->agenda.start; cycle < epoch->agenda.end; cycle++, entry++) {
+    struct pipeline *pipeline = epoch->pipeline;
+    struct warp_masks masks = {.chosen = pipeline->last_choices};
+    for (uint64_t cycle = epoch->agenda.start; cycle < epoch->agenda.end; cycle++) {
+        const struct agenda_entry *entry = &epoch->agenda.entries[cycle - epoch->agenda.start];
         masks.ready |= entry->woken;
         masks.blocked &= ~entry->unblocked;
-        issue_cycle(epoch, &masks, pick, cycle, is_watched);
+        issue_cycle(epoch, pipeline, &masks, pick, cycle, is_usual);
     }
+    pipeline->last_choices = masks.chosen;
+}
+
+/* The usual case has a loop of its own, with nothing for observers and no call of the policy. */
+__attribute__((noinline)) static void issue_usual_cycles(struct epoch *epoch)
+{
+    issue_cycles(epoch, greedy_then_next, true);
 }
 
 void issue_epoch(struct pipeline *pipeline, uint64_t start, uint64_t end)
 {
+    const struct gpu_config *config = pipeline->config;
     struct epoch epoch;
     epoch.pipeline = pipeline;
-    epoch.issue_time = moment_at(pipeline->config->issue_cycles, STALL_ISSUE);
-    prefetch_warps(pipeline, end);
+    epoch.code_arrivals = pipeline->code.arrivals;
+    epoch.issue_time = moment_at(config->issue_cycles, STALL_ISSUE);
+    epoch.released = 0;
     agenda_init(&epoch.agenda, start, end);
     fill_agenda(&epoch, start);
 
-    /* The usual case has a loop of its own, with nothing for observers and no call of the policy. */
-    scheduling_policy *pick = scheduling_policies[pipeline->config->warp_scheduling];
-    bool is_watched = sm_watches(pipeline->sm, EVENT_ISSUE);
-    if (pick == greedy_then_next && !is_watched)
-        issue_cycles(&epoch, greedy_then_next, false);
+    scheduling_policy *pick = scheduling_policies[config->warp_scheduling];
+    if (pick == greedy_then_next && !config->register_swizzle && !sm_watches(pipeline->sm, EVENT_ISSUE))
+        issue_usual_cycles(&epoch);
     else
-        issue_cycles(&epoch, pick, is_watched);
+        issue_cycles(&epoch, pick, false);
 }

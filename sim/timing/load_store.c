@@ -1,6 +1,8 @@
 /* The time of memory operations inside the SM. L1 writes through, and keeps what is written. */
 #include "sim/timing/load_store.h"
 
+#include "sim/timing/shared_memory.h"
+
 /* A full link holds the unit up once this many cycles of requests wait for it. */
 enum { LINK_BUFFER_CYCLES = 64 };
 enum { MAX_TAG_BANKS = 8 };
@@ -49,7 +51,7 @@ void load_store_destroy(struct load_store_unit *unit)
 static void deliver(const struct memory_operation *memory, moment result)
 {
     for (unsigned i = 0; i < memory->entry_count; i++)
-        scoreboard_extend(memory->entries[i], result);
+        scoreboard_extend(&memory->scoreboard[memory->entries[i]], result);
 }
 
 static void await_request(struct load_store_unit *unit, const struct memory_operation *memory,
@@ -60,8 +62,9 @@ static void await_request(struct load_store_unit *unit, const struct memory_oper
         return;
     }
     for (unsigned i = 0; i < memory->entry_count; i++) {
-        *memory->entries[i] += ONE_UNANSWERED;
-        LIST_PUSH(&unit->waiters, (struct waiter){memory->entries[i], request, delay});
+        moment *entry = &memory->scoreboard[memory->entries[i]];
+        *entry += ONE_UNANSWERED;
+        LIST_PUSH(&unit->waiters, (struct waiter){entry, request, delay});
     }
 }
 
@@ -123,7 +126,7 @@ static unsigned load_line(struct load_store_unit *unit, const struct cache *cach
 static void load_lines(struct load_store_unit *unit, const struct cache *cache,
                        const struct memory_operation *memory, uint64_t cycle, moment delay)
 {
-    for (unsigned i = 0; i < memory->access->line_count; i++) {
+    for (unsigned i = 0; i < memory->access.line_count; i++) {
         unsigned missing = count_sectors(load_line(unit, cache, memory, memory->lines[i], cycle, delay));
         unit->counters[COUNTER_L1_MISSES] += missing;
         unit->counters[COUNTER_L1_HITS] += count_sectors(memory->lines[i].sectors) - missing;
@@ -132,7 +135,7 @@ static void load_lines(struct load_store_unit *unit, const struct cache *cache,
 
 static void store_lines(struct load_store_unit *unit, const struct memory_operation *memory, uint64_t cycle)
 {
-    for (unsigned i = 0; i < memory->access->line_count; i++) {
+    for (unsigned i = 0; i < memory->access.line_count; i++) {
         struct trail_line line = memory->lines[i];
         struct cache_line evicted;
         if (unit->l1.sets > 0 && line.whole_sectors)
@@ -144,11 +147,10 @@ static void store_lines(struct load_store_unit *unit, const struct memory_operat
 
 static void send_atomics(struct load_store_unit *unit, const struct memory_operation *memory, uint64_t cycle)
 {
-    enum request_kind kind =
-        type_is_float(memory->instruction->types[0]) ? REQUEST_FLOAT_ATOMIC : REQUEST_ATOMIC;
-    for (unsigned i = 0; i < memory->access->line_count; i++) {
+    enum request_kind kind = memory->planned->traits & TRAIT_FLOAT ? REQUEST_FLOAT_ATOMIC : REQUEST_ATOMIC;
+    for (unsigned i = 0; i < memory->access.line_count; i++) {
         struct trail_line line = memory->lines[i];
-        if (memory->operation->flags & OPERATION_AGGREGATED)
+        if (memory->planned->operation->flags & OPERATION_AGGREGATED)
             line.passes = 1;
         await_request(unit, memory, send(unit, kind, memory, line, cycle), moment_at(0, STALL_GLOBAL_MEMORY));
     }
@@ -156,11 +158,7 @@ static void send_atomics(struct load_store_unit *unit, const struct memory_opera
 
 static bool bypasses_l1(const struct memory_operation *memory)
 {
-    const struct instruction *instruction = memory->instruction;
-    if (memory->access->space == SPACE_LOCAL)
-        return false;
-    return instruction->cache == CACHE_CG || instruction->cache == CACHE_CV ||
-           (instruction->order >= ORDER_VOLATILE && instruction->scope != SCOPE_CTA);
+    return (memory->planned->traits & TRAIT_BYPASSES_L1) && memory->access.space != SPACE_LOCAL;
 }
 
 /* Each bank of tags looks up one line in a pass. */
@@ -168,7 +166,7 @@ static uint32_t tag_passes(const struct gpu_config *config, const struct memory_
 {
     uint8_t lookups[MAX_TAG_BANKS] = {0};
     uint32_t passes = 1;
-    for (unsigned i = 0; i < memory->access->line_count; i++) {
+    for (unsigned i = 0; i < memory->access.line_count; i++) {
         uint64_t number = memory->lines[i].number;
         for (unsigned shift = 16; shift >= 2; shift /= 2)
             number ^= number >> shift;
@@ -180,13 +178,13 @@ static uint32_t tag_passes(const struct gpu_config *config, const struct memory_
 static struct memory_timing access_lines(struct load_store_unit *unit, const struct memory_operation *memory)
 {
     const struct gpu_config *config = unit->config;
-    uint64_t data = MAX(memory->access->l1_passes, 1),
-             tags = memory->access->line_count > 1 ? tag_passes(config, memory) : 1;
+    uint64_t data = MAX(memory->access.l1_passes, 1),
+             tags = memory->access.line_count > 1 ? tag_passes(config, memory) : 1;
     uint64_t cycles = later(unit->address_cycles, later(data, tags) * config->shared_pass_cycles);
     uint64_t start = book(&unit->free_cycle, memory->cycle, cycles), requests = unit->link.made;
 
     moment delay = moment_at(later((data - 1) * config->conflict_latency, tags - 1), STALL_GLOBAL_MEMORY);
-    enum operation_class class = memory->operation->class;
+    enum operation_class class = memory->planned->operation->class;
     if (class == OPERATION_LOAD || class == OPERATION_ASYNC_COPY)
         load_lines(unit, bypasses_l1(memory) ? NULL : &unit->l1, memory, start,
                    moment_at(data - 1, STALL_GLOBAL_MEMORY));
@@ -203,46 +201,33 @@ static struct memory_timing access_lines(struct load_store_unit *unit, const str
                                   moment_at(settled, STALL_MEMORY_QUEUE), false};
 }
 
-static unsigned least_passes(const struct gpu_config *config)
-{
-    return config->banking == BANKS_HALF_WARP ? 2 : 1;
-}
-
-static unsigned shared_passes(const struct gpu_config *config, const struct memory_operation *memory)
-{
-    unsigned flags = memory->operation->flags, passes = memory->access->passes;
-    if (config->ideal_banks || flags & OPERATION_AGGREGATED)
-        passes = MIN(passes, least_passes(config));
-    return flags & OPERATION_MERGED_4 ? MAX(passes, 2) : passes;
-}
-
 static struct memory_timing access_shared(struct load_store_unit *unit, const struct memory_operation *memory)
 {
     const struct gpu_config *config = unit->config;
-    uint64_t passes = shared_passes(config, memory), pass_cycles = config->shared_pass_cycles;
-    if (memory->operation->flags & OPERATION_RETRIES) {
-        /* Each trip is a load and a swap, and one lane succeeds in each bank. */
-        uint64_t start =
-            book(&unit->free_cycle, memory->cycle, 2 * passes * (pass_cycles + config->shared_atomic_cycles));
-        uint64_t done = start + passes * config->shared_retry_cycles;
-        moment result =
-            moment_at(done - MIN(config->shared_latency, config->shared_retry_cycles), STALL_SHARED_MEMORY);
-        return (struct memory_timing){start, result, result, true};
-    }
-    if (memory->operation->class == OPERATION_ATOMIC)
-        pass_cycles = config->shared_atomic_cycles;
-    uint64_t start = book(&unit->free_cycle, memory->cycle, passes * pass_cycles);
-    uint64_t conflicts = passes - MIN(passes, least_passes(config));
-    uint64_t done = start + conflicts * later(pass_cycles, config->conflict_latency) + config->shared_latency;
-    uint64_t settled = memory->entry_count > 0 ? done : unit->free_cycle;
-    return (struct memory_timing){start, moment_at(done, STALL_SHARED_MEMORY),
-                                  moment_at(settled, STALL_SHARED_MEMORY), false};
+    if (!(memory->planned->operation->flags & OPERATION_RETRIES) || memory->access.passes == 0)
+        return shared_memory_access(unit, memory->planned, memory->access.passes, memory->entry_count > 0,
+                                    memory->cycle);
+    /* Each trip is a load and a swap, and one lane succeeds in each bank. */
+    uint64_t passes = shared_memory_passes(memory->planned, memory->access.passes);
+    uint64_t start = book(&unit->free_cycle, memory->cycle,
+                          2 * passes * (config->shared_pass_cycles + config->shared_atomic_cycles));
+    uint64_t done = start + passes * config->shared_retry_cycles;
+    moment result =
+        moment_at(done - MIN(config->shared_latency, config->shared_retry_cycles), STALL_SHARED_MEMORY);
+    return (struct memory_timing){start, result, result, true};
+}
+
+static struct memory_timing shuffle(struct load_store_unit *unit, const struct memory_operation *memory)
+{
+    uint64_t start = book(&unit->free_cycle, memory->cycle, unit->config->shared_pass_cycles);
+    return (struct memory_timing){
+        start, moment_at(start + unit->config->shuffle_latency, STALL_SHARED_MEMORY), 0, false};
 }
 
 static struct memory_timing read_texture(struct load_store_unit *unit, const struct memory_operation *memory)
 {
     const struct gpu_config *config = unit->config;
-    uint64_t cycles = later(divide_up(WARP_SIZE, config->texture_lanes), memory->access->line_count);
+    uint64_t cycles = later(divide_up(WARP_SIZE, config->texture_lanes), memory->access.line_count);
     uint64_t start = book(&unit->texture_free_cycle, memory->cycle, cycles);
     uint32_t filtering = config->texture_latency - MIN(config->texture_latency, config->l1_latency);
     load_lines(unit, &unit->textures, memory, start, moment_at(filtering, STALL_GLOBAL_MEMORY));
@@ -253,18 +238,14 @@ static struct memory_timing read_texture(struct load_store_unit *unit, const str
 static struct memory_timing time_operation(struct load_store_unit *unit,
                                            const struct memory_operation *memory)
 {
-    const struct trail_access *access = memory->access;
-    if (!access || (access->line_count == 0 && access->passes == 0)) {
-        bool is_shuffle = memory->operation->class == OPERATION_SHUFFLE;
-        uint64_t start = book(&unit->free_cycle, memory->cycle, unit->config->shared_pass_cycles);
-        uint32_t latency = is_shuffle ? unit->config->shuffle_latency : unit->config->shared_latency;
-        return (struct memory_timing){start, moment_at(start + latency, STALL_SHARED_MEMORY), 0, false};
-    }
-    if (memory->operation->class == OPERATION_TEXTURE)
-        return read_texture(unit, memory);
-    if (access->line_count == 0)
+    enum operation_class class = memory->planned->operation->class;
+    if (class == OPERATION_SHUFFLE)
+        return shuffle(unit, memory);
+    if (memory->access.line_count == 0)
         return access_shared(unit, memory);
-    if (access->passes > 0)
+    if (class == OPERATION_TEXTURE)
+        return read_texture(unit, memory);
+    if (memory->access.passes > 0)
         deliver(memory, access_shared(unit, memory).result);
     return access_lines(unit, memory);
 }
@@ -306,10 +287,10 @@ struct memory_timing load_store_read_constant(struct load_store_unit *unit,
                                               const struct memory_operation *memory)
 {
     const struct gpu_config *config = unit->config;
-    uint64_t cycles = (uint64_t)MAX(memory->access->passes, 1) * MAX(memory->operation->result_words, 1) *
-                      config->constant_pass_cycles;
+    uint64_t cycles = (uint64_t)MAX(memory->access.passes, 1) *
+                      MAX(memory->planned->operation->result_words, 1) * config->constant_pass_cycles;
     uint64_t start = book(&unit->port_free_cycle, memory->cycle, cycles), latency = config->constant_latency;
-    for (unsigned i = 0; i < memory->access->line_count; i++)
+    for (unsigned i = 0; i < memory->access.line_count; i++)
         latency = later(latency, read_constant_line(unit, memory, memory->lines[i], start));
     moment result = moment_at(start + cycles - config->constant_pass_cycles + latency, STALL_CONSTANT_MEMORY);
     deliver(memory, result);

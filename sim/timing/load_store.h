@@ -28,11 +28,11 @@ struct load_store_unit {
 
 /* One memory operation of a warp. */
 struct memory_operation {
-    const struct operation *operation;
-    const struct instruction *instruction;
-    const struct trail_access *access; /* NULL for a shuffle, and if no lane is active */
+    const struct planned_operation *planned;
+    struct access_summary access; /* empty for a shuffle, and if no lane is active */
     const struct trail_line *lines;
-    moment *entries[MAX_OPERATION_WRITES]; /* that it writes */
+    moment *scoreboard;
+    uint16_t entries[MAX_OPERATION_WRITES]; /* that it writes */
     unsigned entry_count;
     uint64_t cycle; /* at which it reaches the unit */
 };

@@ -1,4 +1,5 @@
 library_sources += files(
+  'backlog.c',
   'cache.c',
   'collector.c',
   'dispatcher.c',

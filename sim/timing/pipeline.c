@@ -14,16 +14,15 @@ void pipeline_init(struct pipeline *pipeline, struct sm *sm, const struct plan *
 {
     const struct launch *launch = sm->launch;
     const struct gpu_config *config = launch->config;
-    size_t warp_count = MIN(launch->occupancy.blocks, launch->block_count) * launch->warps_per_block;
     *pipeline = (struct pipeline){
         .next_cycle = NEVER_CYCLE,
         .sm = sm,
         .config = config,
         .plan = plan,
-        .warps = alloc_aligned(warp_count * sizeof *pipeline->warps),
-        .scoreboards = alloc_aligned(warp_count * plan->scoreboard_size * sizeof(moment)),
+        .blocks = alloc_aligned(launch->blocks_per_sm * sizeof *pipeline->blocks),
         .schedulers = alloc_aligned(config->schedulers * sizeof *pipeline->schedulers),
     };
+    feeder_init(&pipeline->feeder, sm, plan);
     for (uint32_t i = 0; i < config->schedulers; i++)
         pipeline->schedulers[i].collector = collector_make(config);
     instruction_cache_init(&pipeline->code, config, plan->code_lines);
@@ -34,8 +33,8 @@ void pipeline_destroy(struct pipeline *pipeline)
 {
     LIST_FREE(&pipeline->arrivals);
     LIST_FREE(&pipeline->retirements);
-    free(pipeline->warps);
-    free(pipeline->scoreboards);
+    feeder_destroy(&pipeline->feeder);
+    free(pipeline->blocks);
     free(pipeline->schedulers);
     instruction_cache_destroy(&pipeline->code);
     load_store_destroy(&pipeline->memory);
@@ -55,40 +54,45 @@ static uint32_t start_delay(const struct warp *warp)
 static void add_warp(struct pipeline *pipeline, struct warp *warp, uint64_t cycle)
 {
     const struct gpu_config *config = pipeline->config;
-    uint32_t index = warp->index_in_sm, entries = pipeline->plan->scoreboard_size;
+    uint32_t index = warp->index_in_sm;
     uint64_t tick = book(&pipeline->start_free_tick, cycle * TICKS_PER_CYCLE, config->warp_start_cycles);
-    struct timed_warp *timed = &pipeline->warps[index];
-    memset(timed, 0, offsetof(struct timed_warp, feed));
+    struct timed_warp *timed = timed_warp_at(pipeline->feeder.warps, index);
+    memset(timed, 0, pipeline->feeder.warps.stride);
     timed->earliest = moment_at(tick / TICKS_PER_CYCLE + start_delay(warp), STALL_IDLE);
-    timed->scoreboard = memset(&pipeline->scoreboards[(size_t)index * entries], 0, entries * sizeof(moment));
     timed->scheduler = &pipeline->schedulers[index % config->schedulers];
-    timed->bit = (uint64_t)1 << pipeline->rank_count;
+    timed->index = (uint8_t)index;
+    timed->block = (uint8_t)warp->block->index_in_sm;
+    timed->rank = (uint8_t)pipeline->rank_count;
     timed->swizzle = config->register_swizzle ? (uint8_t)(index / config->schedulers) : 0;
-    timed->needs_region = true;
-    feed_start(&timed->feed, warp);
-    timed->scheduler->warps |= timed->bit;
+    timed->needs_stretch = true;
+    feed_start(&pipeline->feeder, timed);
     pipeline->by_rank[pipeline->rank_count++] = timed;
 }
 
 static void close_ranks(struct pipeline *pipeline)
 {
     uint64_t last_choices = 0;
-    for (uint32_t i = 0; i < pipeline->config->schedulers; i++) {
-        struct scheduler *scheduler = &pipeline->schedulers[i];
-        last_choices |= scheduler->last_choice;
-        scheduler->warps = scheduler->last_choice = 0;
-    }
     uint32_t count = 0;
     for (uint32_t rank = 0; rank < pipeline->rank_count; rank++) {
         struct timed_warp *timed = pipeline->by_rank[rank];
         if (timed->is_done)
             continue;
-        timed->bit = (uint64_t)1 << count;
-        timed->scheduler->warps |= timed->bit;
-        timed->scheduler->last_choice |= (last_choices >> rank & 1) << count;
+        timed->rank = (uint8_t)count;
+        last_choices |= (pipeline->last_choices >> rank & 1) << count;
         pipeline->by_rank[count++] = timed;
     }
+    pipeline->last_choices = last_choices;
     pipeline->rank_count = count;
+}
+
+static void find_siblings(struct pipeline *pipeline)
+{
+    for (uint32_t i = 0; i < pipeline->config->schedulers; i++)
+        pipeline->schedulers[i].warps = 0;
+    for (uint32_t rank = 0; rank < pipeline->rank_count; rank++)
+        pipeline->by_rank[rank]->scheduler->warps |= (uint64_t)1 << rank;
+    for (uint32_t rank = 0; rank < pipeline->rank_count; rank++)
+        pipeline->siblings[rank] = pipeline->by_rank[rank]->scheduler->warps;
 }
 
 static void start_blocks(struct pipeline *pipeline)
@@ -98,10 +102,13 @@ static void start_blocks(struct pipeline *pipeline)
     LIST_FOR_EACH (arrival, &pipeline->arrivals) {
         sm->cycle = arrival->cycle;
         struct block *block = sm_start_block(sm, arrival->block);
+        pipeline->blocks[block->index_in_sm] =
+            (struct timed_block){.live_count = sm->launch->warps_per_block};
         for (uint32_t i = 0; i < sm->launch->warps_per_block; i++)
             add_warp(pipeline, &block->warps[i], arrival->cycle);
     }
     pipeline->arrivals.count = 0;
+    find_siblings(pipeline);
 }
 
 static uint64_t next_cycle(const struct pipeline *pipeline, uint64_t end)
@@ -109,7 +116,7 @@ static uint64_t next_cycle(const struct pipeline *pipeline, uint64_t end)
     uint64_t next = link_next_cycle(&pipeline->memory.link, end);
     for (uint32_t rank = 0; rank < pipeline->rank_count && next > end; rank++) {
         const struct timed_warp *timed = pipeline->by_rank[rank];
-        if (timed->needs_region)
+        if (timed->needs_stretch)
             next = end;
         else if (timed->next)
             next = MIN(next, moment_cycle(timed->ready));
@@ -117,8 +124,22 @@ static uint64_t next_cycle(const struct pipeline *pipeline, uint64_t end)
     return later(next, end);
 }
 
+/* The other SMs have pushed this one out of the host's cache. Asking for all that the epoch will need at once
+ * is much quicker than missing it piece by piece. */
+static void prefetch_state(const struct pipeline *pipeline)
+{
+    struct timed_warps warps = pipeline->feeder.warps;
+    prefetch_bytes(pipeline, sizeof *pipeline);
+    prefetch_bytes(pipeline->schedulers, pipeline->config->schedulers * sizeof *pipeline->schedulers);
+    for (uint32_t rank = 0; rank < pipeline->rank_count; rank++)
+        prefetch_bytes(pipeline->by_rank[rank], warps.stride);
+    for (uint32_t rank = 0; rank < pipeline->rank_count; rank++)
+        __builtin_prefetch(pipeline->by_rank[rank]->entry);
+}
+
 void pipeline_advance(struct pipeline *pipeline, uint64_t start, uint64_t end)
 {
+    prefetch_state(pipeline);
     load_store_receive(&pipeline->memory);
     if (pipeline->arrivals.count > 0)
         start_blocks(pipeline);

@@ -9,35 +9,22 @@
 
 enum { MAX_RESIDENT_WARPS = 64, MAX_SCHEDULERS = 8, MAX_MEMORY_QUEUE = 16 };
 
-struct execution_unit {
-    moment free;
-    uint64_t wanted_by; /* warps whose next operation needs it */
-};
-
 /* A mask of warps has a bit for each rank. */
 struct scheduler {
-    uint64_t warps, last_choice;
-    moment free;
+    _Alignas(64) moment free;
     uint64_t accounted; /* the cycles before this are counted as issues or stalls */
-    struct execution_unit units[UNIT_KIND_COUNT];
-    struct collector collector;
-    uint64_t jump_free_cycle;
+    moment unit_free[UNIT_KIND_COUNT];
+    uint64_t wanted_by[UNIT_KIND_COUNT]; /* warps whose next operation needs the unit */
+    uint64_t warps, jump_free_cycle;
     uint32_t memory_operations;
     uint64_t memory_starts[MAX_MEMORY_QUEUE]; /* a ring: when the latest ones leave the queue */
+    struct collector collector;
 };
 
-struct timed_warp {
-    _Alignas(64) const struct planned_operation *next; /* NULL while it has nothing to issue */
-    const struct planned_operation *region_end;
-    moment earliest; /* whatever the operands */
-    moment ready;    /* with the operands; not known while a load awaits its answer */
-    moment *scoreboard;
-    struct scheduler *scheduler;
-    uint64_t bit; /* in masks: its rank by age, the oldest lowest; it changes only between epochs */
-    uint8_t swizzle, copy_group;
-    bool needs_region; /* when the next epoch starts: it is new, or awaits the commit */
-    bool is_done;
-    struct feed feed;
+/* How far a block's warps have been issued. Execution may be further on. */
+struct timed_block {
+    uint64_t waiting; /* at a BACKLOG_ARRIVAL, by index_in_sm */
+    uint32_t waiting_count, live_count;
 };
 
 struct pipeline {
@@ -49,9 +36,11 @@ struct pipeline {
     struct sm *sm;
     const struct gpu_config *config;
     const struct plan *plan;
-    struct timed_warp *warps; /* by index_in_sm */
-    moment *scoreboards;
+    struct feeder feeder;
+    struct timed_block *blocks; /* by index_in_sm */
     struct timed_warp *by_rank[MAX_RESIDENT_WARPS];
+    uint64_t siblings[MAX_RESIDENT_WARPS]; /* by rank: the warps of its scheduler */
+    uint64_t last_choices;                 /* of all schedulers */
     uint32_t rank_count;
     uint64_t start_free_tick;
     uint64_t stalls[REASON_COUNT];

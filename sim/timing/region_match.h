@@ -4,17 +4,18 @@
 #include "sim/exec/trail.h"
 #include "sim/load/timed/timed_form.h"
 
-/* A warp keeps one while it issues the region. Zero it when the warp starts. */
+/* An operation's trail access is number `first_access + operation.access` of those that its region takes.
+ * With `mask` 0 the run was skipped: the operation issues, and accesses nothing. */
+struct matched_step {
+    uint32_t mask, first_access;
+};
+
+/* Before a match, `region` is the warp's last one, or NULL. */
 struct region_match {
     const struct region *region;
-    uint32_t run_count, access_count; /* that the region takes from the trail; at least one run */
-    bool jumped;                      /* a taken branch, or a switch of paths, led here */
-    /* By operation.step. An operation's trail access is number `first_access + operation.access` of those
-     * that the region takes. With `mask` 0 the run was skipped: the operation issues, and accesses nothing.
-     */
-    struct {
-        uint32_t mask, first_access;
-    } steps[MAX_REGION_STEPS];
+    uint32_t run_count, access_count;            /* that the region takes from the trail; at least one run */
+    bool jumped;                                 /* a taken branch, or a switch of paths, led here */
+    struct matched_step steps[MAX_REGION_STEPS]; /* by operation.step */
 };
 
 static inline void region_match_enter(struct region_match *match, const struct region *region)
@@ -66,7 +67,7 @@ ALWAYS_INLINE uint32_t region_match_steps(const struct timed_form *form, const s
 
 /* `runs` are the pending ones, at least one. `can_grow` says that warp_run_ahead would add to them now. Only
  * then can the result be false: run ahead and ask again. */
-static inline bool region_match(const struct timed_form *form, const struct trail_run *runs,
+ALWAYS_INLINE bool region_match(const struct timed_form *form, const struct trail_run *runs,
                                 uint32_t run_count, bool can_grow, struct region_match *match)
 {
     for (const struct region_entry *entry = &form->entries.items[form->first_entry[runs[0].run]];; entry++) {
@@ -83,12 +84,4 @@ static inline bool region_match(const struct timed_form *form, const struct trai
         region_match_enter(match, region);
         return true;
     }
-}
-
-/* For a warp with an empty trail whose next run is RUN_AT_ISSUE. The run and its access reach the trail when
- * the pipeline calls warp_step at the OPERATION_EXECUTES. */
-static inline void region_match_at_issue(const struct timed_form *form, struct trail_run next,
-                                         struct region_match *match)
-{
-    region_match(form, &next, 1, false, match);
 }

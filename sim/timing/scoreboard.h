@@ -8,12 +8,13 @@
 
 /* Entries beyond the timed form's, for other things that operations wait for. */
 enum {
-    ENTRY_BARRIER,   /* the warp's last barrier is complete */
-    ENTRY_ACCESSES,  /* its memory operations no longer hold up a barrier, or its exit */
-    ENTRY_COPIES,    /* a ring of groups of asynchronous copies */
-    COPY_GROUPS = 8, /* in that ring */
-    ENTRY_FIRST_REGISTER = ENTRY_COPIES + COPY_GROUPS,
+    ENTRY_BARRIER,  /* the warp's last barrier is complete */
+    ENTRY_ACCESSES, /* its memory operations no longer hold up a barrier, or its exit */
+    ENTRY_FIRST_REGISTER,
 };
+
+/* After the registers, a kernel with asynchronous copies has a ring of entries for this many groups. */
+enum { COPY_GROUPS = 8 };
 
 static inline bool scoreboard_is_known(moment when)
 {

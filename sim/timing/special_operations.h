@@ -3,10 +3,23 @@
 
 #include "sim/timing/pipeline.h"
 
-/* Issues the warp's next operation, which is not plain, at `cycle`. Its operands are there as if it had
- * issued at `collected`. The usual bookings are made already. */
-void special_issue(struct pipeline *pipeline, struct timed_warp *timed, uint64_t cycle, uint64_t collected);
-/* For a next operation with unusual reads: when those are ready. */
+/* Issues the warp's next operation at `cycle`. Its operands are there as if it had issued at `collected`. The
+ * usual bookings are made already. */
+typedef void special_issuer(struct pipeline *pipeline, struct timed_warp *timed, uint64_t cycle,
+                            uint64_t collected);
+/* By enum issue_kind. */
+extern special_issuer *const special_issuers[ISSUE_KIND_COUNT];
+
+/* When the next operation's unusual reads, if any, are ready. */
 moment special_operands_ready(const struct pipeline *pipeline, const struct timed_warp *timed);
+
 /* The warp's barrier was complete just before `cycle`. */
-void special_leave_barrier(const struct pipeline *pipeline, struct timed_warp *timed, uint64_t cycle);
+static inline void special_leave_barrier(const struct pipeline *pipeline, struct timed_warp *timed,
+                                         uint64_t cycle)
+{
+    const struct gpu_config *config = pipeline->config;
+    uint64_t done = later(pipeline->memory.port_free_cycle, cycle - 1) + config->barrier_latency;
+    uint64_t resumed = later(cycle, done - MIN(done, config->barrier_overlap_cycles));
+    timed->scoreboard[ENTRY_BARRIER] = moment_at(done, STALL_BARRIER);
+    timed->earliest = later(timed->earliest, moment_at(resumed, STALL_BARRIER));
+}

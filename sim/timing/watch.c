@@ -24,7 +24,7 @@ void watch_before_issue(struct issue_event *event, const struct pipeline *pipeli
 {
     const struct operation *operation = timed->next->operation;
     *event = (struct issue_event){
-        .event = {.mask = feed_mask(&timed->feed, operation), .cycle = cycle},
+        .event = {.mask = feed_take_mask(&pipeline->feeder, timed), .cycle = cycle},
         .operation = operation,
         .stall_cycles = cycles_between(timed->scheduler->accounted, cycle),
         .ready_ago = cycles_between(moment_cycle(timed->ready), cycle),
@@ -33,11 +33,13 @@ void watch_before_issue(struct issue_event *event, const struct pipeline *pipeli
         .scheduler = (uint8_t)(timed->scheduler - pipeline->schedulers),
     };
     for (unsigned i = 0; i < operation->read_count; i++)
-        event->read_ago[i] = cycles_between(moment_cycle(timed->scoreboard[timed->next->reads[i]]), cycle);
+        event->read_ago[i] = cycles_between(
+            moment_cycle(timed->scoreboard[ENTRY_FIRST_REGISTER + operation->reads[i]]), cycle);
     note_bank_reads(event, timed, pipeline->config->register_banks);
 }
 
-void watch_after_issue(struct issue_event *event, const struct timed_warp *timed, uint64_t conflict_cycles)
+void watch_after_issue(struct issue_event *event, const struct pipeline *pipeline,
+                       const struct timed_warp *timed, uint64_t conflict_cycles)
 {
     uint64_t cycle = event->event.cycle;
     moment result = timed->scoreboard[timed->next->writes[0]];
@@ -45,8 +47,8 @@ void watch_after_issue(struct issue_event *event, const struct timed_warp *timed
         event->result_delay = cycles_between(cycle, moment_cycle(result));
     event->conflict_cycles = (uint16_t)conflict_cycles;
 
-    struct issue_event *sent =
-        emit_event(timed->feed.warp, EVENT_ISSUE, sizeof *sent, event->operation->op, event->event.mask);
+    struct issue_event *sent = emit_event(&pipeline->sm->warps[timed->index], EVENT_ISSUE, sizeof *sent,
+                                          event->operation->op, event->event.mask);
     event->event = sent->event;
     event->event.cycle = cycle;
     *sent = *event;

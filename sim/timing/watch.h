@@ -8,4 +8,5 @@
 void watch_before_issue(struct issue_event *event, const struct pipeline *pipeline,
                         const struct timed_warp *timed, uint64_t cycle, enum counter reason);
 /* Adds what came of it, and sends the event. */
-void watch_after_issue(struct issue_event *event, const struct timed_warp *timed, uint64_t conflict_cycles);
+void watch_after_issue(struct issue_event *event, const struct pipeline *pipeline,
+                       const struct timed_warp *timed, uint64_t conflict_cycles);

@@ -2,13 +2,14 @@
  * Anything else goes to sim/exec/access.c. */
 #include "sim/exec/handlers/memory.h"
 
+#include "sim/core/pages.h"
 #include "sim/exec/access.h"
 #include "sim/exec/emit.h"
 #include "sim/exec/handlers/transfer.h"
 #include "sim/exec/local_memory.h"
 #include "sim/exec/tally.h"
 
-enum { HOST_LINE_BYTES = 64, PREFETCH_BYTES = LINE_BYTES + HOST_LINE_BYTES };
+enum { PREFETCH_BYTES = LINE_BYTES + HOST_LINE_BYTES };
 
 /* `target` has the space, and the first active lane's place in it. `stored` is NULL for a load. */
 __attribute__((noinline)) static void emit_pattern(const struct warp *warp, const struct op *op,
@@ -85,7 +86,7 @@ ALWAYS_INLINE bool try_load_global(struct warp *warp, const struct op *op, uint3
     if (sm_watches(sm, EVENT_ACCESS))
         emit_pattern(warp, op, pattern, (struct target){space, NULL, allocation, NULL, (int64_t)offset},
                      NULL);
-    tally_begin(warp, op, mask, space);
+    tally_begin(warp, space);
     if (is_constant)
         tally_constant(warp, pattern->passes, &pattern->transactions, shift);
     else
@@ -145,7 +146,7 @@ ALWAYS_INLINE bool try_store_global(struct warp *warp, const struct op *op, uint
     if (sm_watches(sm, EVENT_ACCESS))
         emit_pattern(warp, op, pattern,
                      (struct target){SPACE_GLOBAL, NULL, allocation, NULL, (int64_t)offset}, data);
-    tally_begin(warp, op, mask, SPACE_GLOBAL);
+    tally_begin(warp, SPACE_GLOBAL);
     tally_global(warp, ACCESS_STORE, &pattern->transactions,
                  (allocation->physical + offset) / LINE_BYTES - PATTERN_FIRST_LINE);
     return true;
@@ -185,7 +186,7 @@ ALWAYS_INLINE bool try_shared(struct warp *warp, const struct op *op, uint32_t m
         WITH_CONSTANT_SIZE(bytes, scatter, first, pattern, mask, data);
     if (sm_watches(warp->sm, EVENT_ACCESS))
         emit_pattern(warp, op, pattern, (struct target){SPACE_SHARED, NULL, NULL, placement, offset}, data);
-    tally_begin(warp, op, mask, SPACE_SHARED);
+    tally_begin(warp, SPACE_SHARED);
     tally_shared(warp, kind, pattern->passes, pattern->conflicts);
     return true;
 }
@@ -244,7 +245,7 @@ static void tally_local_rows(struct warp *warp, const struct op *op, uint32_t ma
         _Alignas(uint64_t) uint8_t packed[WARP_SIZE * MAX_ACCESS_BYTES];
         emit_access(warp, op, mask, &event, kind == ACCESS_STORE ? stored_bytes(warp, op, packed) : NULL);
     }
-    tally_begin(warp, op, mask, SPACE_LOCAL);
+    tally_begin(warp, SPACE_LOCAL);
     tally_lines(warp, &rows, 0);
 }
 

@@ -38,7 +38,7 @@ static void read_texture(struct warp *warp, const struct op *op, uint32_t mask)
         convert_results(instruction->types[0], values, results[lane]);
     }
     texture_write_results(warp, op, mask, results);
-    texture_tally(warp, op, mask, &footprint);
+    texture_tally(warp, &footprint);
 }
 
 static void query(struct warp *warp, const struct op *op, uint32_t mask)

@@ -69,18 +69,18 @@ bool texture_read_request(struct warp *warp, const struct op *op, unsigned lane,
     return true;
 }
 
-void texture_tally(struct warp *warp, const struct op *op, uint32_t mask, const struct footprint *footprint)
+void texture_tally(struct warp *warp, const struct footprint *footprint)
 {
     warp->sm->counters[COUNTER_TEXTURE_REQUESTS]++;
     for (uint32_t i = 0; i < footprint->line_count; i++)
         warp->sm->counters[COUNTER_TEXTURE_SECTORS] += count_bits(footprint->sectors[i]);
-    tally_begin(warp, op, mask, SPACE_GLOBAL);
+    tally_begin(warp, SPACE_GLOBAL);
     if (!warp->sm->launch->is_timed)
         return;
     for (uint32_t i = 0; i < footprint->line_count; i++)
-        LIST_PUSH(&warp->trail.lines,
+        LIST_PUSH(&warp->trail->lines,
                   (struct trail_line){.number = footprint->lines[i], .sectors = footprint->sectors[i]});
-    LIST_LAST(&warp->trail.accesses).line_count = (uint16_t)footprint->line_count;
+    LIST_LAST(&warp->trail->accesses).summary.line_count = (uint16_t)footprint->line_count;
 }
 
 void texture_write_results(struct warp *warp, const struct op *op, uint32_t mask,

@@ -27,4 +27,4 @@ bool texture_read_request(struct warp *warp, const struct op *op, unsigned lane,
 void texture_write_results(struct warp *warp, const struct op *op, uint32_t mask,
                            uint64_t results[WARP_SIZE][COMPONENTS]);
 /* Counts the access, and adds it to the trail. */
-void texture_tally(struct warp *warp, const struct op *op, uint32_t mask, const struct footprint *footprint);
+void texture_tally(struct warp *warp, const struct footprint *footprint);

@@ -109,5 +109,5 @@ void surface_access(struct warp *warp, const struct op *op, uint32_t mask)
             memcpy(&results[lane][i], bytes + i * element_bytes, element_bytes);
     }
     texture_write_results(warp, op, mask, results);
-    texture_tally(warp, op, mask, &footprint);
+    texture_tally(warp, &footprint);
 }

@@ -109,9 +109,9 @@ static void emit_region(struct emitter *e, uint32_t first_node, uint32_t end_nod
     }
 }
 
-static bool is_at_issue(const struct emitter *e, uint32_t step)
+static bool communicates(const struct emitter *e, uint32_t step)
 {
-    return code_run(e->code, e->block->steps.items[step].run)->flags & RUN_AT_ISSUE;
+    return code_run(e->code, e->block->steps.items[step].run)->flags & RUN_COMMUNICATES;
 }
 
 static uint32_t next_executing_node(const struct block *block, uint32_t from)
@@ -130,10 +130,10 @@ static void emit_block(struct emitter *e)
     for (uint32_t step = 0, end_step; step < step_count; step = end_step) {
         uint32_t end_node = next_executing_node(block, node);
         end_step = step + 1;
-        if (is_at_issue(e, step))
+        if (communicates(e, step))
             end_node++;
         else
-            while (end_step < step_count && !is_at_issue(e, end_step))
+            while (end_step < step_count && !communicates(e, end_step))
                 end_step++;
         if (end_step == step_count)
             end_node = block->nodes.count;

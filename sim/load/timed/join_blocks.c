@@ -122,7 +122,7 @@ static void append(struct joiner *j, struct value *guard)
     j->has_load |= block_loads_globally(code, part);
     splice_append(&j->splice, part, guard, false);
     code->runs[j->last].block = j->splice.block;
-    j->region_steps = code_run(code, j->last)->flags & RUN_AT_ISSUE ? 0 : j->region_steps + 1;
+    j->region_steps = code_run(code, j->last)->flags & RUN_COMMUNICATES ? 0 : j->region_steps + 1;
     if (!guard)
         j->branch = j->last;
 }

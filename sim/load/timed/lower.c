@@ -243,7 +243,7 @@ static void lower_run(struct lowering *l, uint32_t index)
     ARENA_RESERVE(&code->arena, &l->block->nodes, run->op_count);
 
     /* As written, the passes only find the register count, which should be that of the compiled code. */
-    bool executes = (run->flags & RUN_AT_ISSUE) && !code->program->options.as_written;
+    bool executes = (run->flags & RUN_COMMUNICATES) && !code->program->options.as_written;
     for (uint32_t op = run->first_op; op < run->first_op + run->op_count; op++)
         lower_op(l, op, executes);
 

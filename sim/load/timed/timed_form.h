@@ -14,7 +14,7 @@ enum operation_class {
 extern const char *const operation_class_names[OPERATION_CLASS_COUNT];
 
 enum operation_flag {
-    OPERATION_EXECUTES = 1 << 0, /* the region's RUN_AT_ISSUE run executes when this operation issues */
+    OPERATION_EXECUTES = 1 << 0, /* stands for the region's RUN_COMMUNICATES run, which may execute here */
     OPERATION_ACCESSES = 1 << 1, /* it stands for trail access `access` of its step */
     OPERATION_MERGED_2 = 1 << 2, /* neighbouring shared accesses made one of 8 bytes; `access` is the first */
     OPERATION_MERGED_4 = 1 << 3, /* likewise, of 16 bytes */
@@ -58,7 +58,7 @@ struct region_step {
     uint32_t is_optional : 1; /* its branch became a predicate: the operations issue even if no lane came */
 };
 
-/* Operations that issue one after another, whatever the masks. There may be none. A RUN_AT_ISSUE run is a
+/* Operations that issue one after another, whatever the masks. There may be none. A RUN_COMMUNICATES run is a
  * region of its own, with exactly one OPERATION_EXECUTES. */
 struct region {
     uint32_t first_operation, operation_count; /* the index also serves as the code address */

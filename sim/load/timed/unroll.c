@@ -23,7 +23,7 @@ static bool is_whole_loop(const struct code *code, const struct block *block)
     if (!loop || loop->first_run != block_first_run(block) || loop->last_run != block_last_run(block))
         return false;
     LIST_FOR_EACH (step, &block->steps)
-        if (code_run(code, step->run)->flags & (RUN_AT_ISSUE | RUN_AWAITS_ATOMICS))
+        if (code_run(code, step->run)->flags & (RUN_COMMUNICATES | RUN_AWAITS_ATOMICS))
             return false;
     return true;
 }

@@ -27,9 +27,9 @@ static void release_form(void)
 static void check_region(const struct timed_form *form, const struct region *region)
 {
     const struct region_step *steps = &form->steps.items[region->first_step];
-    bool is_at_issue = form->program->runs.items[steps[0].run].flags & RUN_AT_ISSUE;
+    bool communicates = form->program->runs.items[steps[0].run].flags & RUN_COMMUNICATES;
     unsigned executing = 0;
-    ck_assert_uint_le(region->step_count, is_at_issue ? 1 : MAX_REGION_STEPS);
+    ck_assert_uint_le(region->step_count, communicates ? 1 : MAX_REGION_STEPS);
     for (uint32_t i = 0; i < region->operation_count; i++) {
         const struct operation *operation = &form->operations.items[region->first_operation + i];
         executing += (operation->flags & OPERATION_EXECUTES) != 0;
@@ -41,7 +41,7 @@ static void check_region(const struct timed_form *form, const struct region *reg
         if (!is_sound)
             ck_abort_msg("operation %u is out of range", region->first_operation + i);
     }
-    ck_assert_uint_eq(executing, is_at_issue);
+    ck_assert_uint_eq(executing, communicates);
 }
 
 static void check_form(const struct timed_form *form)
