@@ -2,7 +2,11 @@
 tool_support = static_library(
   'tool_support',
   'common/checking.c',
+  'common/columns.c',
+  'common/destinations.c',
+  'common/escape.c',
   'common/files.c',
+  'common/fingerprint.c',
   'common/options.c',
   'common/pasted.c',
   'common/paths.c',
@@ -11,6 +15,7 @@ tool_support = static_library(
   'common/source.c',
   'common/tool.c',
   'common/tracing.c',
+  'common/workers.c',
   'data/array.c',
   'data/cell.c',
   'data/data_file.c',
@@ -51,6 +56,26 @@ simt_run = executable(
   dependencies: simt,
   install: true,
 )
+
+regression_support = static_library(
+  'regression_support',
+  'regression/accept.c',
+  'regression/baseline.c',
+  'regression/changes.c',
+  'regression/expect.c',
+  'regression/plan.c',
+  'regression/record.c',
+  'regression/reports.c',
+  'regression/rewrite.c',
+  'regression/run_file.c',
+  'regression/statement.c',
+  'regression/suite.c',
+  'regression/trial.c',
+  'regression/values.c',
+  link_with: launch_support,
+  include_directories: root_include,
+)
+simt_test = executable('simt-test', 'regression/main.c', link_with: regression_support, dependencies: simt, install: true)
 
 simt_as = executable('simt-as', 'as/main.c', link_with: tool_support, dependencies: simt, install: true)
 

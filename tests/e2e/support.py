@@ -19,6 +19,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("SIMT_BUILD", "build")
 SIMT_RUN = BUILD / "tools" / "simt-run"
 SIMT_AS = BUILD / "tools" / "simt-as"
+SIMT_TEST = BUILD / "tools" / "simt-test"
+SIMT_SWEEP = BUILD / "tools" / "simt-sweep"
 KERNELS = ROOT / "kernels"
 HARDWARE = ROOT / "tests" / "hardware"
 

@@ -39,7 +39,6 @@ class OptionTest(ToolTest):
     def test_wrong_options_are_named(self):
         for words, message in [
             ("--gird 4", "unknown option '--gird'; did you mean '--grid'?"),
-            ("\u2013grid 4", "typographic dash"),
             ("--grid", "--grid needs a value"),
             ("--json --quiet", "--json needs a value"),
             ("--grid 0", "--grid takes X[,Y[,Z]]"),

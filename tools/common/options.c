@@ -75,20 +75,12 @@ static bool fail_unknown(const struct option *table, const char *word)
     return fail("unknown option '%s'%s", word, *hint ? hint : "; --help lists the options");
 }
 
-/* Slides and word processors turn -- into an en or em dash. */
-static bool starts_with_long_dash(const char *word)
-{
-    return after_prefix(word, "\u2013") || after_prefix(word, "\u2014");
-}
-
 bool options_read(const struct option *table, struct words words, const char *file, void *settings,
                   struct words *operands)
 {
     bool options_ended = false;
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i], *value = NULL;
-        if (!options_ended && starts_with_long_dash(word))
-            return fail("'%s' starts with a typographic dash; type two hyphens instead", word);
         if (options_ended || word[0] != '-' || !word[1]) {
             words_add(operands, word);
             continue;

@@ -4,7 +4,7 @@
 
 enum { LARGEST_SOURCE_BYTES = 64 << 20 };
 
-static bool find_language(const char *path, enum simt_language *language)
+static bool match_language(const char *path, enum simt_language *language)
 {
     static const char *const extensions[] = {[SIMT_PTX] = ".ptx", [SIMT_CUDA] = ".cu", [SIMT_OPENCL] = ".cl"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
@@ -13,7 +13,19 @@ static bool find_language(const char *path, enum simt_language *language)
             return true;
         }
     }
-    return fail("cannot tell the language of '%s': its name must end in .cu, .cl or .ptx", path);
+    return false;
+}
+
+bool source_has_language(const char *path)
+{
+    enum simt_language language;
+    return match_language(path, &language);
+}
+
+static bool find_language(const char *path, enum simt_language *language)
+{
+    return match_language(path, language) ||
+           fail("cannot tell the language of '%s': its name must end in .cu, .cl or .ptx", path);
 }
 
 char *source_read(const char *path)

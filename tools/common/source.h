@@ -28,6 +28,8 @@ struct compile_options {
      offsetof(settings, compile.optimisation_level), .most = 3, .in_file = true}
 // clang-format on
 
+/* Whether its name ends as a kernel file's does. */
+bool source_has_language(const char *path);
 /* The text of a .ptx, .cu or .cl file, for the caller to free; NULL after a message. */
 char *source_read(const char *path);
 /* `kernels` may name instances of templates. Returns NULL after the compiler's messages. */

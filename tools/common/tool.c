@@ -17,6 +17,9 @@ static struct {
     const char *name, *place;
     struct simt_log *log;
     struct lasting_block *blocks;
+    FILE *held;
+    char *held_text;
+    size_t held_length;
 } tool;
 
 void tool_start_within_program(const char *name)
@@ -63,12 +66,33 @@ static const char *speaker(void)
     return tool.place ? tool.place : tool.name;
 }
 
+void tool_hold_messages(void)
+{
+    tool.held = open_memstream(&tool.held_text, &tool.held_length);
+}
+
+const char *tool_take_messages(void)
+{
+    if (!tool.held)
+        return "";
+    fclose(tool.held);
+    tool.held = NULL;
+    const char *messages = lasting_format("%s", tool.held_text);
+    free(tool.held_text);
+    return messages;
+}
+
+static FILE *message_stream(void)
+{
+    return tool.held ? tool.held : stderr;
+}
+
 static void report(const char *severity, const char *format, va_list arguments)
 {
     fflush(stdout);
-    fprintf(stderr, "%s: %s: ", speaker(), severity);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    fprintf(message_stream(), "%s: %s: ", speaker(), severity);
+    vfprintf(message_stream(), format, arguments);
+    fputc('\n', message_stream());
 }
 
 bool fail(const char *format, ...)
@@ -105,8 +129,8 @@ bool show_log(bool succeeded)
 {
     const char *text = simt_log_text(tool.log);
     if (after_prefix(text, "error: "))
-        fprintf(stderr, "%s: ", speaker());
-    fputs(text, stderr);
+        fprintf(message_stream(), "%s: ", speaker());
+    fputs(text, message_stream());
     simt_log_clear(tool.log);
     return succeeded;
 }
@@ -192,6 +216,11 @@ size_t words_find(struct words words, const char *word)
     while (index < words.count && strcmp(words.items[index], word) != 0)
         index++;
     return index;
+}
+
+struct words words_from(struct words words, size_t first)
+{
+    return first < words.count ? (struct words){words.items + first, words.count - first} : (struct words){0};
 }
 
 void words_append(struct words *words, struct words more)

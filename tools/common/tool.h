@@ -18,6 +18,10 @@ const char *tool_name(void);
 /* Messages start with this, as in "tests.simt:12", instead of the tool's name. NULL ends that. */
 void tool_set_place(const char *place);
 
+/* Messages are kept back from here on, until they are taken, in lasting memory. */
+void tool_hold_messages(void);
+const char *tool_take_messages(void);
+
 /* These write a line to standard error. `fail` returns false, for the caller to pass on. */
 bool fail(const char *format, ...) PRINTF_LIKE(1);
 void warning(const char *format, ...) PRINTF_LIKE(1);
@@ -48,6 +52,8 @@ struct words words_split(const char *text, char separator);
 const char *words_add_line(struct words *words, const char *line);
 /* The count if it is not there. */
 size_t words_find(struct words words, const char *word);
+/* The words from `first` on, to read only. */
+struct words words_from(struct words words, size_t first);
 void words_append(struct words *words, struct words more);
 const char *words_join(struct words words, const char *separator);
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "tools/common/fingerprint.h"
 #include "tools/common/paths.h"
 #include "tools/data/generate.h"
 #include "tools/launch/textures.h"
@@ -127,4 +128,41 @@ const struct buffer *buffers_find(const struct buffers *buffers, const char *nam
     fail("%s: no buffer is named '%s'; %s%s", context, name,
          names.count ? "the buffers are " : "there are none", words_join(names, ", "));
     return NULL;
+}
+
+/* range: INDEX ']' | [FIRST] ':' [END] ']' */
+static bool parse_range(struct buffer_part *part, const char *text)
+{
+    size_t length = strcspn(text, "]");
+    struct words ends = words_split(lasting_format("%.*s", (int)length, text), ':');
+    if (strcmp(text + length, "]") != 0 || ends.count > 2)
+        return false;
+    if ((*ends.items[0] || ends.count == 1) && !parse_count(ends.items[0], &part->first))
+        return false;
+    if (ends.count == 1)
+        part->end = part->first + 1;
+    else if (*ends.items[1] && !parse_count(ends.items[1], &part->end))
+        return false;
+    return part->first < part->end && part->end <= part->array->count;
+}
+
+bool buffers_find_part(const struct buffers *buffers, const char *text, const char *context,
+                       struct buffer_part *part)
+{
+    size_t length = strcspn(text, "[");
+    const struct buffer *buffer = buffers_find(buffers, lasting_format("%.*s", (int)length, text), context);
+    if (!buffer)
+        return false;
+    *part = (struct buffer_part){&buffer->array, 0, buffer->array.count};
+    return !text[length] || parse_range(part, text + length + 1) ||
+           fail("%s %s: a part is [INDEX] or [FIRST:END], within the %" PRIu64 " elements", context, text,
+                buffer->array.count);
+}
+
+uint64_t buffers_fingerprint(const struct buffers *buffers)
+{
+    uint64_t fingerprint = 0;
+    for (const struct buffer *buffer = buffers->first; buffer; buffer = buffer->next)
+        fingerprint = fingerprint_bytes(fingerprint, buffer->array.data, array_bytes(&buffer->array));
+    return fingerprint;
 }

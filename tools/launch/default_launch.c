@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "tools/common/pasted.h"
+
 #define BLANKS " \t"
 
 /* Moves past the next line of the head, and returns what follows its slashes. NULL at the head's end. */
@@ -15,19 +17,37 @@ static const char *next_comment(const char **cursor)
     return comment + strspn(comment, BLANKS);
 }
 
+/* Whether it starts so once the dashes and spaces of a word processor are undone. */
+static bool starts_as(const char *comment, const char *prefix)
+{
+    char start[32] = {0};
+    memcpy(start, comment, strnlen(comment, sizeof start - 1));
+    pasted_make_plain(start);
+    return after_prefix(start + strspn(start, " "), prefix);
+}
+
+/* One plain hyphen may start an item of a list, and two may start a rule. */
+static bool starts_with_option(const char *comment)
+{
+    const char *name = after_prefix(comment, "--");
+    name = name ? name : after_prefix(comment, "\u2013");
+    name = name ? name : after_prefix(comment, "\u2014");
+    return name && isalpha((unsigned char)*name);
+}
+
 /* A launch goes on in the following comments that start with an option. No words if there is none left. */
 static struct words next_launch(const char **cursor)
 {
     struct words words = {0};
     for (const char *comment; !words.count && (comment = next_comment(cursor));)
-        if (after_prefix(comment, "simt-run -"))
-            words_add_line(&words, strchr(comment, ' '));
+        if (starts_as(comment, "simt-run -"))
+            words_add_line(&words, comment);
     for (const char *ahead = *cursor, *comment; (comment = next_comment(&ahead)); *cursor = ahead) {
-        if (!after_prefix(comment, "--") || !isalpha((unsigned char)comment[2]))
+        if (!starts_with_option(comment))
             break;
         words_add_line(&words, comment);
     }
-    return words;
+    return words_from(pasted_words(words, "--"), 1);
 }
 
 static bool read_launch(struct settings *launch, struct words words, const char *path)

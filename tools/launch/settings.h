@@ -15,6 +15,7 @@ struct binding {
     const char *context; /* the option, for messages */
     bool is_default;     /* it comes from the kernel file or from another run, and may be given again */
     const char *file;    /* that gave it, and that its data file lies beside; NULL for the command line */
+    unsigned line;       /* of a run file's `buffer` statement */
     struct binding *next;
 };
 

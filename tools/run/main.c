@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "tools/common/pasted.h"
 #include "tools/launch/default_launch.h"
 #include "tools/launch/launch.h"
 #include "tools/run/occupancy.h"
@@ -119,7 +120,7 @@ static enum exit_status run(struct words command_line)
 int main(int argc, const char **argv)
 {
     tool_start("simt-run");
-    int status = tool_finish(run((struct words){argv + 1, (size_t)argc - 1}));
+    int status = tool_finish(run(pasted_words((struct words){argv + 1, (size_t)argc - 1}, "--")));
     /* Dying of the signal tells a shell to leave its loop too. */
     if (progress_was_interrupted())
         raise(SIGINT);

@@ -7,11 +7,6 @@
 #include "tools/common/files.h"
 #include "tools/launch/expectation.h"
 
-struct print {
-    const struct array *array;
-    uint64_t first, end;
-};
-
 struct save {
     const struct array *array;
     const char *path;
@@ -21,38 +16,10 @@ struct save {
 struct outputs {
     const struct settings *settings;
     const struct simt_device *device;
-    struct print *prints;
+    struct buffer_part *prints;
     struct save *saves;
     struct expectation *expectations;
 };
-
-/* range: INDEX ']' | [FIRST] ':' [END] ']' */
-static bool parse_range(struct print *print, const char *text)
-{
-    size_t length = strcspn(text, "]");
-    struct words ends = words_split(lasting_format("%.*s", (int)length, text), ':');
-    if (strcmp(text + length, "]") != 0 || ends.count > 2)
-        return false;
-    if ((*ends.items[0] || ends.count == 1) && !parse_count(ends.items[0], &print->first))
-        return false;
-    if (ends.count == 1)
-        print->end = print->first + 1;
-    else if (*ends.items[1] && !parse_count(ends.items[1], &print->end))
-        return false;
-    return print->first < print->end && print->end <= print->array->count;
-}
-
-static bool plan_print(struct print *print, const struct buffers *buffers, const char *text)
-{
-    size_t length = strcspn(text, "[");
-    const struct buffer *buffer = buffers_find(buffers, lasting_format("%.*s", (int)length, text), "--print");
-    if (!buffer)
-        return false;
-    *print = (struct print){&buffer->array, 0, buffer->array.count};
-    return !text[length] || parse_range(print, text + length + 1) ||
-           fail("--print %s: a part is [INDEX] or [FIRST:END], within the %" PRIu64 " elements", text,
-                buffer->array.count);
-}
 
 static bool plan_save(struct save *save, const struct buffers *buffers, const char *text)
 {
@@ -95,7 +62,7 @@ const struct outputs *outputs_plan(const struct buffers *buffers)
         .expectations = lasting_alloc(settings->expectations.count, sizeof *outputs->expectations),
     };
     for (size_t i = 0; i < settings->prints.count; i++)
-        if (!plan_print(&outputs->prints[i], buffers, settings->prints.items[i]))
+        if (!buffers_find_part(buffers, settings->prints.items[i], "--print", &outputs->prints[i]))
             return NULL;
     for (size_t i = 0; i < settings->saves.count; i++)
         if (!plan_save(&outputs->saves[i], buffers, settings->saves.items[i]))

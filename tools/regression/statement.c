@@ -1,0 +1,92 @@
+#include "tools/regression/statement.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "tools/common/pasted.h"
+
+#define BLANKS " \t"
+
+void statement_set_place(const char *path, unsigned line)
+{
+    tool_set_place(lasting_format("%s:%u", path, line));
+}
+
+/* Cuts off the comment and the blanks before it. Returns the quote that is still open, or 0. */
+static char cut_comment(char *line, bool has_quoting)
+{
+    char quote = 0, *end = line;
+    for (; *end && (quote || *end != '#' || (end > line && !isblank((unsigned char)end[-1]))); end++)
+        if (has_quoting && (quote ? *end == quote : *end == '"' || *end == '\''))
+            quote = (char)(quote ? 0 : *end);
+    while (end > line && isblank((unsigned char)end[-1]))
+        end--;
+    *end = '\0';
+    return quote;
+}
+
+static char *take_line(struct statement_reader *reader)
+{
+    const char *start = reader->next + strspn(reader->next, BLANKS);
+    size_t length = strcspn(start, "\n");
+    reader->next = start + length + (start[length] == '\n');
+    reader->lines_read++;
+    return lasting_format("%.*s", (int)length, start);
+}
+
+/* As in a default launch, a line that starts with an option goes on from the one before. */
+static bool option_follows(const char *text)
+{
+    char start[16] = {0};
+    text += strspn(text, BLANKS);
+    memcpy(start, text, strnlen(text, sizeof start - 1));
+    pasted_make_plain(start);
+    return start[strspn(start, " ")] == '-';
+}
+
+/* Comments may stand between the lines of a statement. */
+static const char *skip_comment_lines(const char *text)
+{
+    while (text[strspn(text, BLANKS)] == '#' && strchr(text, '\n'))
+        text = strchr(text, '\n') + 1;
+    return text;
+}
+
+/* A name is prose, and may have an apostrophe. */
+static bool is_case_line(const char *line)
+{
+    const char *rest = after_prefix(line, "case");
+    return rest && isblank((unsigned char)*rest);
+}
+
+bool statement_read(struct statement_reader *reader, struct statement *statement)
+{
+    *statement = (struct statement){0};
+    for (bool goes_on = true; goes_on && *reader->next;) {
+        char *line = take_line(reader);
+        if (!*line || *line == '#') {
+            goes_on = *line || !statement->words.count;
+            continue;
+        }
+        if (!statement->words.count)
+            statement->line = reader->lines_read;
+        statement_set_place(reader->path, statement->line);
+        if (!statement->words.count && is_case_line(line)) {
+            cut_comment(line, false);
+            line += strlen("case");
+            words_add(&statement->words, "case");
+            words_add(&statement->words, line + strspn(line, BLANKS));
+            return true;
+        }
+        char quote = cut_comment(line, true), *last = line + strlen(line) - 1;
+        if (quote)
+            return fail("a quotation that starts with %c has no end", quote);
+        goes_on = *last == '\\' || option_follows(skip_comment_lines(reader->next));
+        if (*last == '\\')
+            *last = '\0';
+        words_add_line(&statement->words, line);
+    }
+    statement->words = pasted_words(statement->words, "--");
+    /* A line may have held nothing but invisible characters. */
+    return statement->words.count || !*reader->next || fail("this line has characters, but no statement");
+}
