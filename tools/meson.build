@@ -89,6 +89,7 @@ simt_cc = executable(
   'cc/main.c',
   'cc/request.c',
   'cc/tokens.c',
+  'cc/verbose.c',
   c_args: '-DSIMT_SANITIZERS="@0@"'.format(sanitizers),
   link_with: tool_support,
   dependencies: simt,

@@ -30,6 +30,7 @@ cuda_headers = files(
   'include/curand_kernel.h',
   'include/driver_types.h',
   'include/math_constants.h',
+  'include/nvToolsExt.h',
   'include/simt_cuda_tables.h',
   'include/simt_host_prelude.h',
   'include/simt_linkage.h',

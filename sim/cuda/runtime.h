@@ -17,13 +17,6 @@
     if (!(pointer))      \
     return REFUSE(cudaErrorInvalidValue, "the argument '%s' is NULL", #pointer)
 
-#define TRY(call)                    \
-    do {                             \
-        cudaError_t error_ = (call); \
-        if (error_ != cudaSuccess)   \
-            return error_;           \
-    } while (0)
-
 static inline struct simt_device *cuda_device(void)
 {
     return session_device(0);

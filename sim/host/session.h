@@ -15,6 +15,14 @@
 const char *session_enter(const char *function);
 void session_leave(const char *const *outer_function);
 
+/* Returns a failure to the caller. In each API, success is 0. */
+#define TRY(call)                     \
+    do {                              \
+        __auto_type status_ = (call); \
+        if (status_ != 0)             \
+            return status_;           \
+    } while (0)
+
 /* Zeroed, and never NULL. */
 void *host_allocate(size_t bytes) __attribute__((returns_nonnull));
 /* Makes room for one more item in a heap array that has grown only through this function. */

@@ -51,6 +51,7 @@ opencl_headers = files(
   'include/CL/cl.h',
   'include/CL/cl_constants.h',
   'include/CL/cl_ext.h',
+  'include/CL/cl_gl.h',
   'include/CL/cl_platform.h',
   'include/CL/opencl.h',
 )

@@ -160,13 +160,6 @@ void objects_report_leaks(void);
 
 /* Explains why the call fails, and gives the code. */
 #define REFUSE(code, ...) (session_explain(__VA_ARGS__), (code))
-/* Returns a failure to the caller. */
-#define TRY(call)                  \
-    do {                           \
-        cl_int status_ = (call);   \
-        if (status_ != CL_SUCCESS) \
-            return status_;        \
-    } while (0)
 
 /* How a function that creates something ends: gives `*created`, or NULL if `status` is a failure. */
 void *creation_result(void *const *created, cl_int status, cl_int *error);

@@ -122,6 +122,8 @@ static bool is_permission(const char *word)
         "-cl-std=CL1.0",
         "-cl-std=CL1.1",
         "-cl-std=CL1.2",
+        "-cl-std=CL2.0", /* the C++ bindings ask for it; what 1.2 lacks is still an error */
+        "-cl-std=CL3.0",
         "-cl-kernel-arg-info",
         "-cl-mad-enable",
         "-cl-no-signed-zeros",

@@ -48,6 +48,21 @@ class KernelTest(ToolTest):
         self.assertEqual(self.result("average.cu", "out", "i32", "--kernel average_global"), averaged(tile))
         self.assertEqual(self.result("average.cu", "A", "i32"), averaged(tile))
 
+    def test_edges_are_saved_as_an_image(self):
+        header, width = b"P5\n128 96\n255\n", 128
+        image = (KERNELS / "images" / "shapes.pgm").read_bytes().removeprefix(header)
+
+        def edge(at):
+            if not (0 < at % width < width - 1 and width < at < len(image) - width):
+                return 0
+            around = [(x, y, image[at + y * width + x]) for x in (-1, 0, 1) for y in (-1, 0, 1)]
+            across = sum(x * (2 - abs(y)) * value for x, y, value in around)
+            down = sum(y * (2 - abs(x)) * value for x, y, value in around)
+            return min((abs(across) + abs(down)) // 2, 255)
+
+        self.run_tool(SIMT_RUN, KERNELS / "edges.cu", "--save out=edges.pgm")
+        self.assertEqual((self.folder / "edges.pgm").read_bytes(), header + bytes(map(edge, range(len(image)))))
+
     def test_matrix_products(self):
         a, b = (self.result("matmul.cu", name, "f32", "--functional") for name in "AB")
         last_row = [sum(x * y for x, y in zip(a[-128:], b[column::128])) for column in range(128)]

@@ -43,6 +43,10 @@ class Programs(ToolTest):
     def test_events_order_two_devices(self):
         self.assertEqual(self.run_program("events.c", "--devices 2 --check").stdout, "done\n")
 
+    @unittest.skipUnless(Path("/usr/include/CL/opencl.hpp").exists(), "the C++ bindings are not installed")
+    def test_cpp_bindings(self):
+        self.assertEqual(self.run_program("bindings.cpp").stdout, "1 3 5 7 \n")
+
     def test_images(self):
         self.assertEqual(self.run_program("images.c").stdout, "done\n")
 

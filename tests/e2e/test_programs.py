@@ -171,6 +171,25 @@ class ProgramTest(ToolTest):
         self.run_tool("c++ main.cpp ./libtwice.so")
         self.run_tool("./a.out", status=42)
 
+    @unittest.skipIf(IS_SANITISED, "the host compiler alone does not link the sanitizers")
+    @unittest.skipUnless(shutil.which("cmake"), "CMake is not installed")
+    def test_cmake_takes_the_toolkit_for_cuda(self):
+        self.write("my headers/answer.h", "#define ANSWER 42")
+        self.write("main.cu", "#include <answer.h>\n__managed__ int x; __global__ void set() { x = ANSWER; }\n"
+                   "int main() { set<<<1, 1>>>(); cudaDeviceSynchronize(); return x; }")
+        self.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.18)
+            project(example LANGUAGES CUDA)
+            add_executable(example main.cu)
+            target_include_directories(example PRIVATE "my headers")""")
+        with mock.patch.dict(os.environ, CUDACXX=str(TOOLKIT / "bin" / "nvcc")):
+            self.run_tool("cmake -G Ninja -B out")
+        self.run_tool("cmake --build out")
+        self.run_tool("out/example", status=42)
+
+    def test_options_may_be_pasted_from_slides(self):
+        self.write("my main.c", "int main(void) { return STATUS; }")
+        self.run_tool(SIMT_CC, "\u2013run\u00a0\u2013arch=sm_20 \u2013DSTATUS=7 \u201cmy main.c\u201d", status=7)
+
     def test_what_is_lacking_fails_by_name(self):
         for text, name in [("#include <thrust/sort.h>", "does not have Thrust"), ("cudaGraph_t graph;", "cudaGraph_t"),
                            ("__global__ void k() { oops; }", "bad.cu:2:")]:

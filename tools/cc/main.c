@@ -6,6 +6,7 @@
 
 #include "tools/cc/device_side.h"
 #include "tools/cc/host_side.h"
+#include "tools/cc/verbose.h"
 #include "tools/common/files.h"
 #include "tools/common/pasted.h"
 #include "tools/common/process.h"
@@ -67,7 +68,7 @@ static bool execute(const struct build *build, struct words command, struct word
 {
     add_all(&command, more);
     if (build->request.verbose)
-        fprintf(stderr, "#$ %s\n", words_join(command, " "));
+        verbose_print_command(command);
     return process_run(command) == 0;
 }
 
@@ -78,10 +79,11 @@ static struct words source_command(const struct build *build, enum language lang
     add_all(&command, WORDS(lasting_format("-I%s/include", build->toolkit), "-D__NVCC__"));
     add_all(&command, build->request.preprocessor_flags);
     if (language == CUDA)
-        add_all(&command, WORDS("-D__CUDACC__", "-D__CUDACC_VER_MAJOR__=12", "-D__CUDACC_VER_MINOR__=0",
-                                "-D__global__=__global__", "-D__device__=__device__", "-D__host__=__host__",
-                                "-D__constant__=__constant__", "-D__managed__=__managed__", "-include",
-                                "simt_host_prelude.h"));
+        add_all(&command,
+                WORDS("-D__CUDACC__", "-D__CUDACC_VER_MAJOR__=12", "-D__CUDACC_VER_MINOR__=0",
+                      "-D__CUDACC_VER_BUILD__=0", "-D__global__=__global__", "-D__device__=__device__",
+                      "-D__host__=__host__", "-D__constant__=__constant__", "-D__managed__=__managed__",
+                      "-include", "simt_host_prelude.h"));
     add_all(&command, WORDS("-x", language == C ? "c" : "c++", path));
     return command;
 }
@@ -188,7 +190,7 @@ static bool link_program(struct build *build, struct words objects, const char *
         words_add(&command, "-lstdc++");
     if (*SIMT_SANITIZERS)
         words_add(&command, "-fsanitize=" SIMT_SANITIZERS);
-    return execute(build, command, WORDS("-lcudart", "-o", output));
+    return execute(build, command, WORDS("-lcudart_static", "-lm", "-ldl", "-lpthread", "-o", output));
 }
 
 static int make(struct build *build)
@@ -236,7 +238,8 @@ static const char *find_toolkit(void)
                *installed = beside_this_program("../lib/simt/toolkit");
     if (access(built, R_OK) == 0 || access(installed, R_OK) == 0)
         return access(built, R_OK) == 0 ? built : installed;
-    fail("the headers and libraries are in neither '%s' nor '%s'; they are built only on Linux", built, installed);
+    fail("the headers and libraries are in neither '%s' nor '%s'; they are built only on Linux", built,
+         installed);
     return NULL;
 }
 
@@ -248,13 +251,14 @@ static int run(struct words words)
     if (build.request.help)
         request_print_help();
     else if (build.request.version)
-        printf("simt-cc %s, in place of nvcc: Cuda compilation tools, release 12.0, V12.0.0\n",
-               simt_version());
+        verbose_print_version();
     if (build.request.help || build.request.version)
         return STATUS_SUCCESS;
     if (!check_operands(&build.request) || !(build.toolkit = find_toolkit()) ||
         !(build.scratch = scratch_create()))
         return STATUS_BAD_INPUT;
+    if (build.request.verbose)
+        verbose_print_toolkit(build.toolkit);
     int status = make(&build);
     scratch_remove(build.scratch);
     return status;

@@ -1,7 +1,12 @@
 #include "tools/cc/request.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "tools/common/files.h"
+
+enum { MOST_OPTIONS_FILES = 64, LARGEST_OPTIONS_BYTES = 1 << 20 };
 
 enum effect {
     IGNORED, /* it chooses a machine, or tunes a tool that we do not have */
@@ -18,6 +23,7 @@ enum effect {
     STANDARD,
     DEVICE_DEBUG,
     MAX_REGISTERS,
+    OPTIONS_FILE,
     GOAL,
     STRING,
     FLAG,
@@ -72,6 +78,10 @@ static const struct flag {
     {"-Werror", "--Werror", true, IGNORED, 0},
     {"-diag-suppress", "--diag-suppress", true, IGNORED, 0},
     {"-threads", "--threads", true, IGNORED, 0},
+    {"-keep", "--keep", false, IGNORED, 0},
+    {"-keep-dir", "--keep-dir", true, IGNORED, 0},
+    {"-Xnvlink", "--nvlink-options", true, IGNORED, 0},
+    {"-optf", "--options-file", true, OPTIONS_FILE, 0},
     {"-src-in-ptx", "--source-in-ptx", false, IGNORED, 0},
     {"-restrict", "--restrict", false, IGNORED, 0},
     {"-m64", "--m64", false, IGNORED, 0},
@@ -162,6 +172,21 @@ static void warn_unless_default(const struct flag *flag, const char *value)
         warning("%s has no effect: the program is built as nvcc builds it by default", flag->long_name);
 }
 
+static bool read_words(struct request *request, struct words words);
+
+static bool read_options_file(struct request *request, const char *path)
+{
+    if (++request->options_files > MOST_OPTIONS_FILES)
+        return fail("%s: there are more than %d files of options", path, MOST_OPTIONS_FILES);
+    char *text = read_text_file(path, LARGEST_OPTIONS_BYTES);
+    struct words words = {0};
+    for (const char *line = text; line && *line;)
+        line = words_add_line(&words, line);
+    bool is_read = text && read_words(request, words);
+    free(text);
+    return is_read;
+}
+
 static bool apply(struct request *request, const struct flag *flag, const char *value)
 {
     const char *joined = lasting_format("%s%s", flag->name, value);
@@ -211,6 +236,8 @@ static bool apply(struct request *request, const struct flag *flag, const char *
     case MAX_REGISTERS:
         return (parse_count(value, &request->max_registers) && request->max_registers <= UINT16_MAX) ||
                fail("%s takes a number of registers, not '%s'", flag->name, value);
+    case OPTIONS_FILE:
+        return read_options_file(request, value);
     case GOAL:
         request->goal = (enum goal)flag->detail;
         break;
@@ -235,9 +262,8 @@ static bool is_for_host_compiler(const char *word)
     return false;
 }
 
-bool request_read(struct request *request, struct words words)
+static bool read_words(struct request *request, struct words words)
 {
-    *request = (struct request){.device = COMPILE_DEFAULTS};
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i], *value = NULL;
         bool is_bare =
@@ -257,6 +283,12 @@ bool request_read(struct request *request, struct words words)
             return false;
     }
     return true;
+}
+
+bool request_read(struct request *request, struct words words)
+{
+    *request = (struct request){.device = COMPILE_DEFAULTS};
+    return read_words(request, words);
 }
 
 void request_print_help(void)

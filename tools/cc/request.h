@@ -13,6 +13,7 @@ struct request {
     struct words host_flags, linker_flags;
     struct compile_options device;
     uint64_t max_registers;
+    unsigned options_files; /* read so far; one may name another */
     bool run, verbose, help, version;
 };
 

@@ -47,8 +47,9 @@ install_missing() {
             return
         fi
     fi
-    echo "Some packages are missing. On Debian or Ubuntu, install them with" >&2
+    echo "Some packages are missing. On Debian or Ubuntu, you or an administrator can install them with" >&2
     echo "    sudo apt-get install$missing" >&2
+    echo "docs/install.md covers other systems, and building without root." >&2
     exit 2
 }
 

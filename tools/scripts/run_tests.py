@@ -10,9 +10,10 @@ import sys
 import time
 import unittest
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
 from functools import cache
+from multiprocessing import Pipe, Process
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -80,6 +81,34 @@ def run_job(name: str) -> Outcome:
     return outcome
 
 
+def serve(connection: Connection) -> None:
+    for name in iter(connection.recv, None):
+        connection.send(run_job(name))
+
+
+def run_jobs(names: list[str], worker_count: int) -> Iterator[tuple[str, Outcome]]:
+    """Over pipes, since Python's pools need /dev/shm, which a chroot or a sandbox may not have."""
+    waiting = iter(names)
+    running: dict[Connection, str] = {}
+
+    def hand_out(connection: Connection) -> None:
+        name = next(waiting, None)
+        connection.send(name)
+        if name:
+            running[connection] = name
+
+    for _ in range(worker_count):
+        ours, theirs = Pipe()
+        Process(target=serve, args=(theirs,), daemon=True).start()
+        theirs.close()
+        hand_out(ours)
+    while running:
+        ready = wait(list(running))
+        for connection in [each for each in running if each in ready]:
+            yield running.pop(connection), connection.recv()
+            hand_out(connection)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="tools/test", description=__doc__)
     parser.add_argument("names", nargs="*", help="only tests whose name contains one of these")
@@ -94,11 +123,9 @@ def main() -> int:
         parser.error("no test has such a name")
 
     outcomes = {}
-    with ProcessPoolExecutor(options.jobs) as pool:
-        running = {pool.submit(run_job, name): name for name in names}
-        for job in as_completed(running):
-            outcome = outcomes[running[job]] = job.result()
-            print(f"FAILED {running[job]}\n" if outcome.failed else "", outcome.details, sep="", end="", flush=True)
+    for name, outcome in run_jobs(names, max(options.jobs, 1)):
+        outcomes[name] = outcome
+        print(f"FAILED {name}\n" if outcome.failed else "", outcome.details, sep="", end="", flush=True)
     if options.times:
         for name in sorted(outcomes, key=lambda name: -outcomes[name].seconds)[:20]:
             print(f"{outcomes[name].seconds:7.1f} s  {name}")

@@ -11,6 +11,10 @@ ALIASES = {
                      "device_atomic_functions.h", "device_launch_parameters.h", "driver_functions.h", "host_defines.h",
                      "math_functions.h", "texture_fetch_functions.h", "texture_types.h", "vector_functions.h"],
                     RUNTIME),
+    **dict.fromkeys([f"sm_{name}.h" for name in ("20_atomic_functions", "20_intrinsics", "30_intrinsics",
+                                                 "32_atomic_functions", "35_atomic_functions", "60_atomic_functions")],
+                    RUNTIME),
+    **dict.fromkeys(["nvToolsExtCuda.h", "nvToolsExtCudaRt.h", "nvtx3/nvToolsExt.h"], "#include <nvToolsExt.h>\n"),
     **{f"cooperative_groups/{name}.h": "#include <cooperative_groups.h>\n"
        for name in ("memcpy_async", "reduce", "scan")},
     **{f"cuda/std/{name}": f"#include <{name}>\nnamespace cuda {{ namespace std = ::std; }}\n"
@@ -32,7 +36,7 @@ LACKING = {
     "Thrust": [f"thrust/{name}.h" for name in ("copy", "device_ptr", "device_vector", "execution_policy", "functional",
                                                "host_vector", "reduce", "scan", "sort", "transform")],
 }
-OTHER_NAMES = {"cudart": ["cuda", "cudadevrt", "curand"]}
+OTHER_NAMES = {"cudart": ["cuda", "cudadevrt", "curand", "nvToolsExt"]}
 
 
 def write(path: Path, text: str) -> None:

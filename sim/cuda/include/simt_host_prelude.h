@@ -70,13 +70,13 @@ inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
 inline long long llmin(long long a, long long b) { return min(a, b); }
 inline long long llmax(long long a, long long b) { return max(a, b); }
 
-#if !defined __GLIBC__ || !__GLIBC_PREREQ(2, 41)
+#if !defined __GLIBC__ || __GLIBC_MINOR__ < 41
 inline double sinpi(double x) { return (double)sinl(M_PIl * remainder(x, 2)); }
 inline double cospi(double x) { return sinpi(0.5 - fabs(remainder(x, 2))); }
 inline float sinpif(float x) { return (float)sinpi(x); }
 inline float cospif(float x) { return (float)cospi(x); }
 #endif
-#if !defined __GLIBC__ || !__GLIBC_PREREQ(2, 42)
+#if !defined __GLIBC__ || __GLIBC_MINOR__ < 42
 inline double rsqrt(double x) { return 1 / sqrt(x); }
 inline float rsqrtf(float x) { return (float)rsqrt((double)x); }
 #endif
