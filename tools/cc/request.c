@@ -142,6 +142,18 @@ static void add_list(struct words *words, const char *prefix, const char *list)
     }
 }
 
+/* Only commas separate here, since a folder's name may have blanks. */
+static void add_folders(struct request *request, const struct flag *flag, const char *list)
+{
+    struct words folders = words_split(list, ',');
+    for (size_t i = 0; i < folders.count; i++) {
+        if (!*folders.items[i])
+            continue;
+        words_add(&request->device.include_folders, folders.items[i]);
+        words_add(&request->preprocessor_flags, lasting_format("%s%s", flag->name, folders.items[i]));
+    }
+}
+
 static void undefine(struct words *defines, const char *name)
 {
     size_t kept = 0;
@@ -205,8 +217,7 @@ static bool apply(struct request *request, const struct flag *flag, const char *
         words_add(&request->preprocessor_flags, joined);
         break;
     case INCLUDE_FOLDER:
-        add_list(&request->device.include_folders, "", value);
-        words_add(&request->preprocessor_flags, joined);
+        add_folders(request, flag, value);
         break;
     case TO_PREPROCESSOR:
         if (strcmp(joined, "-M") == 0 || strcmp(joined, "-MM") == 0)
