@@ -40,12 +40,12 @@ configure_file(
   output: 'simt.icd',
   configuration: {'driver': opencl_driver.full_path()},
 )
-configure_file(
+installed_icd = configure_file(
   input: 'simt.icd.in',
   output: 'installed.icd',
   configuration: {'driver': get_option('prefix') / private_folder / 'libsimt-opencl.so'},
 )
-install_data(meson.current_build_dir() / 'installed.icd', install_dir: private_folder, rename: 'simt.icd')
+install_data(installed_icd, install_dir: private_folder, rename: 'simt.icd')
 
 opencl_headers = files(
   'include/CL/cl.h',
