@@ -32,6 +32,7 @@ TABLES = {
     "title, header and blank rows": "2024 results, final\n,\nx,y\n\n1.5,-2\n,\n3,1234.25\n\n",
     "comments": "# made by hand; really\n1.5 -2\n# more\n3 1234.25\n",
     "margin and trailing separators": ";1.5;-2;\n;3;1234.25;\n",
+    "one column with decimal commas": "1,5\n-2\n3\n1234,25\n",
     "pandas": ",a,b\n0,1.5,-2.0\n1,3.0,1234.25\n",
     "pandas without names": ",0,1\n0,1.5,-2.0\n1,3.0,1234.25\n",
     "R, with names of rows": '"";"V1";"V2"\n"first";1,5;-2\n"2.5";3;1234,25\n',

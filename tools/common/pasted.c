@@ -108,8 +108,8 @@ static const char *retype_value_start(struct retyping *retyping, const char *tex
         retyping->quote = character_at(text).plain;
         text += character_at(text).bytes;
     }
-    retyping->is_in_path = looks_like_path(text);
     size_t kept = existing_path_bytes(text);
+    retyping->is_in_path = looks_like_path(text + kept);
     memcpy(retyping->end, text, kept);
     retyping->end += kept;
     return !kept && retyping->end == retyping->word ? retype_dashes(retyping, text) : text + kept;

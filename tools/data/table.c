@@ -55,6 +55,16 @@ static bool fits_as_whole_lines(const struct table *table)
     return count == table->reading->array->count;
 }
 
+/* Two columns have a comma in every line but perhaps the last. One column of 1,5 and 2 has not. */
+static bool has_line_without_comma(const struct table *table)
+{
+    struct cursor row = table->first_row;
+    for (const char *line = row.line; next_row(&row); line = row.line)
+        if (line[strcspn(line, ",\n")] != ',')
+            return true;
+    return false;
+}
+
 /* 1.234 might be a whole number, if a spreadsheet wrote it. Those never put commas between such cells. */
 static bool accept_doubtful_point(const struct table *table, const char *cell, bool has_bare_whole)
 {
@@ -211,6 +221,10 @@ static bool read_rows(struct table *table)
     table->separator = guess_separator(table->first_row, table->decimal);
     if (knows_mark && fits_as_whole_lines(table))
         table->separator = '\t';
+    if (table->separator == ',' && has_line_without_comma(table) && fits_as_whole_lines(table)) {
+        note("%s: each line is read as one number, with its comma", table->reading->path);
+        table->separator = '\t';
+    }
     if (!knows_mark && !choose_decimal_mark(table))
         return false;
     table->column_count = count_columns(table);

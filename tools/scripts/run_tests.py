@@ -82,7 +82,7 @@ def run_job(name: str) -> Outcome:
 
 
 def serve(connection: Connection) -> None:
-    for name in iter(connection.recv, None):
+    while name := connection.recv():
         connection.send(run_job(name))
 
 
