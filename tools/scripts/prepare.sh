@@ -24,6 +24,7 @@ need_build_tools() {
 
 need_test_tools() {
     need_build_tools
+    need g++ c++ --version
     need pkg-config pkg-config --version
     need check pkg-config --exists check
 }
