@@ -4,12 +4,11 @@ import ast
 import os
 import shutil
 import struct
-import subprocess
 import unittest
-from pathlib import Path
 from unittest import mock
 
 from support import PTX_HEAD, SIMT_RUN, STRUCT_CODES, ToolTest, pack
+from surroundings import SYSTEM_PYTHON, system_python_has
 
 LAUNCH = "idle.ptx --grid 1 --block 1 --functional"
 VALUES = [1.5, -2, 3, 1234.25]
@@ -222,7 +221,6 @@ class DataFileTest(DataTest):
                     self.assertEqual(again.buffers, run.buffers)
 
 
-SYSTEM_PYTHON = Path("/usr/bin/python3")
 NUMPY_SCRIPT = r"""
 import itertools, subprocess, sys, numpy
 def through_simt(name, type_name, saved):
@@ -244,13 +242,8 @@ print("done")
 """
 
 
-def has_numpy():
-    return SYSTEM_PYTHON.exists() and not subprocess.run(
-        [SYSTEM_PYTHON, "-c", "import numpy"], capture_output=True).returncode
-
-
 class OtherProgramsTest(DataTest):
-    @unittest.skipUnless(has_numpy(), "NumPy is not installed")
+    @unittest.skipUnless(system_python_has("numpy"), "NumPy is not installed")
     def test_numpy_gets_back_what_it_saved(self):
         done = self.run_tool(SYSTEM_PYTHON, self.write("script.py", NUMPY_SCRIPT), SIMT_RUN, LAUNCH, "--quiet")
         self.assertEqual(done.stdout, "done\n")

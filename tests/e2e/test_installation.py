@@ -12,9 +12,8 @@ from pathlib import Path
 from unittest import mock
 
 from support import BUILD, ROOT, ToolTest
+from surroundings import IS_SANITISED, OPTIONS
 
-OPTIONS = {option["name"]: option["value"]
-           for option in json.loads((BUILD / "meson-info" / "intro-buildoptions.json").read_text("utf-8"))}
 VERSION = json.loads((BUILD / "meson-info" / "intro-projectinfo.json").read_text("utf-8"))["version"]
 PROGRAM = """
 #include <stdio.h>
@@ -23,7 +22,7 @@ int main() { hello<<<1, 2>>>(); return cudaDeviceSynchronize(); }
 """
 COMPLETE = 'source "$0"; COMP_WORDS=("$@"); _simt "$1" "${@: -1}" "${@: -2:1}"; printf "%s\\n" "${COMPREPLY[@]}"'
 
-without_sanitizers = unittest.skipIf(OPTIONS["b_sanitize"] != "none", "a build with sanitizers is not for installing")
+without_sanitizers = unittest.skipIf(IS_SANITISED, "a build with sanitizers is not for installing")
 
 
 class InstallationTest(ToolTest):

@@ -2,15 +2,14 @@
 
 import os
 import shutil
-import subprocess
 import unittest
 from pathlib import Path
 from unittest import mock
 
 from support import BUILD, ToolTest
+from surroundings import SYSTEM_PYTHON, system_python_has
 
 PROGRAMS = Path(__file__).parent / "opencl"
-SYSTEM_PYTHON = "/usr/bin/python3"
 PYOPENCL_SCRIPT = """
 import numpy, pyopencl, pyopencl.array
 queue = pyopencl.CommandQueue(pyopencl.create_some_context(interactive=False))
@@ -19,11 +18,6 @@ program = pyopencl.Program(queue.context, "kernel void k(global int *x) { x[get_
 program.k(queue, x.shape, None, x.data)
 print(queue.device.name, pyopencl.array.sum(x + 1).get())
 """
-
-
-def has_pyopencl():
-    return Path(SYSTEM_PYTHON).exists() and not subprocess.run(
-        [SYSTEM_PYTHON, "-c", "import pyopencl"], capture_output=True).returncode
 
 
 class Programs(ToolTest):
@@ -64,7 +58,7 @@ class Loader(ToolTest):
         self.assertRegex(done.stdout, r"Max compute units +132")
         self.assertNotRegex(done.stdout + done.stderr, r"error[ :]")
 
-    @unittest.skipUnless(has_pyopencl(), "PyOpenCL is not installed")
+    @unittest.skipUnless(system_python_has("pyopencl"), "PyOpenCL is not installed")
     def test_pyopencl_runs_kernels(self):
         done = self.run_with_driver(SYSTEM_PYTHON, self.write("script.py", PYOPENCL_SCRIPT))
         self.assertEqual(done.stdout, "Simulated h100 10000\n")

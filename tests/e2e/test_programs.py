@@ -10,11 +10,10 @@ import unittest
 from unittest import mock
 
 from support import BUILD, HARDWARE, KERNELS, ROOT, SIMT_RUN, ToolTest
+from surroundings import IS_SANITISED
 
 SIMT_CC = BUILD / "tools" / "simt-cc"
 TOOLKIT = BUILD / "tools" / "toolkit"
-OPTIONS = json.loads((BUILD / "meson-info" / "intro-buildoptions.json").read_text("utf-8"))
-IS_SANITISED = any(option["name"] == "b_sanitize" and option["value"] != "none" for option in OPTIONS)
 
 # Its first argument chooses a scene.
 SCENES = r"""
