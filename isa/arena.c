@@ -8,6 +8,8 @@
 #include "isa/alloc.h"
 
 enum { ALIGNMENT = 16, FIRST_CHUNK_BYTES = 2048, CHUNK_BYTES = 64 * 1024 };
+/* A source's chunks cost nothing to get, so they are small. No two share a pair of cache lines. */
+enum { SOURCE_CHUNK_BYTES = 4096, SOURCE_ALIGNMENT = 128 };
 
 struct arena_chunk {
     struct arena_chunk *older;
@@ -16,6 +18,11 @@ struct arena_chunk {
 
 static char *add_chunk(struct arena *arena, size_t bytes)
 {
+    if (arena->source) {
+        size_t padded = round_up(bytes, SOURCE_ALIGNMENT), end = arena->source->asked_bytes += padded;
+        if (end <= arena->source->bytes)
+            return arena->source->start + (end - padded);
+    }
     struct arena_chunk *chunk = alloc_zeroed(1, sizeof *chunk + bytes);
     chunk->older = arena->chunks;
     arena->chunks = chunk;
@@ -26,11 +33,13 @@ static char *add_chunk(struct arena *arena, size_t bytes)
 void *arena_alloc(struct arena *arena, size_t bytes)
 {
     bytes = round_up(MAX(bytes, 1), ALIGNMENT);
-    if (bytes > CHUNK_BYTES / 4)
+    size_t most_bytes = arena->source ? SOURCE_CHUNK_BYTES : CHUNK_BYTES;
+    if (bytes > most_bytes / 4)
         return add_chunk(arena, bytes);
     if (!arena->next || bytes > (size_t)(arena->end - arena->next)) {
         /* Many arenas are small and short-lived, so the first chunks are small too. */
-        size_t chunk_bytes = MIN(CHUNK_BYTES, FIRST_CHUNK_BYTES + bytes + arena->total_bytes);
+        size_t chunk_bytes =
+            arena->source ? most_bytes : MIN(most_bytes, FIRST_CHUNK_BYTES + bytes + arena->total_bytes);
         arena->next = add_chunk(arena, chunk_bytes);
         arena->end = arena->next + chunk_bytes;
     }

@@ -5,7 +5,16 @@
 
 #include "isa/util.h"
 
+/* Zeroed memory from which arenas, also of different threads, take chunks until it is used up. Its owner
+ * releases it after them. */
+struct arena_source {
+    char *start;
+    size_t bytes;
+    _Atomic size_t asked_bytes;
+};
+
 struct arena {
+    struct arena_source *source; /* optional */
     struct arena_chunk *chunks;
     char *next, *end;
     size_t total_bytes;

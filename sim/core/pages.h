@@ -9,8 +9,10 @@ void pages_unmap(void *start, uint64_t bytes);
 
 enum { HOST_LINE_BYTES = 64 };
 
-static inline void prefetch_bytes(const void *start, size_t bytes)
+ALWAYS_INLINE void prefetch_bytes(const void *start, size_t bytes)
 {
-    for (size_t at = 0; at < bytes; at += HOST_LINE_BYTES)
+    for (size_t at = 0; at < bytes; at += HOST_LINE_BYTES) {
         __builtin_prefetch((const char *)start + at);
+        __asm__ volatile(""); /* or gcc finds that the caller has no effect, and drops its call */
+    }
 }

@@ -59,6 +59,7 @@ void device_free(struct device *device)
     if (device->timing)
         timing_free(device->timing);
     pages_unmap(device->pattern_caches, pattern_bytes(device));
+    pages_unmap(device->sm_memory.start, device->sm_memory.bytes);
     thread_pool_free(device->threads);
     memory_destroy(&device->memory);
     free(device);

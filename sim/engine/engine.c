@@ -6,16 +6,16 @@
 #include "sim/core/pages.h"
 #include "sim/engine/limits.h"
 #include "sim/engine/simulation.h"
+#include "sim/engine/thread_pool.h"
 #include "sim/exec/divergence.h"
 #include "sim/timing/timing.h"
 
 enum {
     WORKSPACE_BYTES = 64,
-    SMALL_STATE_BYTES = 256 << 10, /* comes from the heap, which is quicker than fresh pages */
-    DENSE_STATE_BYTES = 64 << 20,
+    LARGE_LAUNCH_WARPS = 512, /* its SMs are worth a huge page */
+    SOURCE_BYTES = 128 << 20,
     RECURSION_BYTES = 1 << 30,
     FEWEST_LEVELS = 64,
-
 };
 
 static const struct timed_form *form_for(struct kernel *kernel, const struct gpu_config *config,
@@ -88,16 +88,20 @@ static void run_timed(struct simulation *simulation, const struct timed_form *fo
     device->elapsed_cycles += timed.cycles;
 }
 
-static void run_on_sms(struct simulation *simulation, const struct timed_form *form, char *state)
+static void run_on_sms(struct simulation *simulation, const struct timed_form *form, char *reserved)
 {
     struct launch *launch = &simulation->launch;
+    struct arena_source *source = &simulation->device->sm_memory;
     uint32_t count = simulation->sm_count;
     simulation->sms = ARENA_ARRAY(&launch->arena, struct sm *, count);
     simulation->busy = ARENA_ARRAY(&launch->arena, struct sm *, count);
     simulation->storing = ARENA_ARRAY(&launch->arena, struct sm *, count);
     simulation->sm_instructions = ARENA_ARRAY(&launch->arena, uint64_t, count);
     for (uint32_t i = 0; i < count; i++)
-        simulation->sms[i] = sm_create(state + i * sm_bytes(launch), launch, i);
+        simulation->sms[i] = sm_create(launch, i, source->start ? source : NULL,
+                                       reserved ? reserved + i * sm_reserved_bytes(launch) : NULL);
+    simulation->frames =
+        alloc_aligned(thread_pool_count(simulation->device->threads) * sizeof *simulation->frames);
 
     observers_begin_launch(simulation);
     if (launch->is_timed)
@@ -110,29 +114,34 @@ static void run_on_sms(struct simulation *simulation, const struct timed_form *f
     for (uint32_t i = 0; i < count; i++) {
         for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
             simulation->result->counters[counter] += simulation->sms[i]->counters[counter];
-        sm_destroy(simulation->sms[i]);
+        sm_free(simulation->sms[i]);
     }
     for (unsigned i = 0; i < COMMIT_PARTITIONS; i++)
         commit_partition_free(&simulation->partitions[i]);
     free(simulation->probe.marks);
+    free(simulation->frames);
+}
+
+/* The SMs of a large launch live in huge pages, which the device keeps for its later launches. */
+static void prepare_sm_memory(struct arena_source *source, const struct launch *launch)
+{
+    if (source->start)
+        memset(source->start, 0, MIN(source->asked_bytes, source->bytes));
+    else if (launch->block_count >= LARGE_LAUNCH_WARPS / launch->warps_per_block)
+        source->start = pages_map(source->bytes = SOURCE_BYTES, true);
+    source->asked_bytes = 0;
 }
 
 static bool run_with_state(struct simulation *simulation, const struct timed_form *form, struct diag *diag)
 {
-    uint64_t bytes = simulation->sm_count * sm_bytes(&simulation->launch);
-    /* Without timing, an SM runs one block after another in the same few frames. */
-    const struct launch *launch = &simulation->launch;
-    bool is_dense = launch->is_timed && bytes <= DENSE_STATE_BYTES &&
-                    2 * launch->block_count >= (uint64_t)simulation->sm_count * launch->blocks_per_sm;
-    char *state = bytes <= SMALL_STATE_BYTES ? alloc_aligned(bytes) : pages_map(bytes, is_dense);
-    if (!state)
+    uint64_t bytes = simulation->sm_count * sm_reserved_bytes(&simulation->launch);
+    char *reserved = bytes ? pages_map(bytes, false) : NULL;
+    if (bytes && !reserved)
         return diag_error(diag, NO_LOC, "the host has no room for the %llu MB of the resident warps",
                           (unsigned long long)(bytes >> 20));
-    run_on_sms(simulation, form, state);
-    if (bytes <= SMALL_STATE_BYTES)
-        free(state);
-    else
-        pages_unmap(state, bytes);
+    prepare_sm_memory(&simulation->device->sm_memory, &simulation->launch);
+    run_on_sms(simulation, form, reserved);
+    pages_unmap(reserved, bytes);
     return true;
 }
 

@@ -8,17 +8,18 @@
 enum {
     QUANTUM_INSTRUCTIONS = 1 << 16,
     SLICE_INSTRUCTIONS = 256,
-    FULL_LOG_ENTRIES = 256,
+    FULL_LOG_ENTRIES = 96,
     MAX_BLOCKS_PER_SM = 64,
     SHUFFLED_QUANTUM_BITS = 12,
     SHUFFLED_SLICE_BITS = 6,
 };
 
 struct sm_pace {
-    _Alignas(64) uint32_t arriving_count;
+    _Alignas(64) uint32_t arriving_count; /* blocks that have a place, and start when their turn comes */
     uint32_t next_block;
     uint64_t first_arriving;
-    uint64_t random; /* of a shuffled schedule */
+    bool has_ended_none; /* of its blocks, in its last epoch */
+    uint64_t random;     /* of a shuffled schedule */
     uint8_t next_warp[MAX_BLOCKS_PER_SM];
 };
 
@@ -54,6 +55,8 @@ bool functional_begin_epoch(struct functional *functional)
     /* Neighbouring blocks tend to use neighbouring memory, so each SM takes a stretch of them. */
     for (uint32_t i = 0; i < simulation->sm_count; i++) {
         struct sm_pace *pace = &functional->paces[i];
+        if (pace->arriving_count > 0)
+            continue;
         uint64_t fair_share =
             divide_up(launch->block_count - functional->next_block, simulation->sm_count - i);
         pace->first_arriving = functional->next_block;
@@ -86,19 +89,22 @@ static bool run_slice(struct warp *warp, uint32_t instructions, const struct ste
 /* Returns false if the SM has to stop for this epoch. The next one starts with another warp, so all get a
  * turn. */
 static bool run_block(const struct simulation *simulation, struct sm *sm, struct block *block,
-                      uint8_t *next_warp, uint64_t last_cycle)
+                      struct sm_pace *pace, uint64_t last_cycle)
 {
     const struct steering *steering = simulation->request->steering;
     uint32_t count = sm->launch->warps_per_block;
-    for (uint32_t idle = 0; idle < count && block->live_warps;) {
+    uint8_t *next_warp = &pace->next_warp[block->index_in_sm];
+    bool goes_on = true;
+    for (uint32_t idle = 0; goes_on && idle < count && block->live_warps;) {
         idle = run_slice(&block->warps[*next_warp], SLICE_INSTRUCTIONS, steering) ? 0 : idle + 1;
         *next_warp = *next_warp + 1U < count ? *next_warp + 1 : 0;
         if (sm->watched)
             observers_digest_early(simulation, sm);
-        if (sm->cycle >= last_cycle || sm->log.entries.count >= FULL_LOG_ENTRIES || sm->fault.message)
-            return false;
+        goes_on = sm->cycle < last_cycle && sm->log.entries.count < FULL_LOG_ENTRIES && !sm->fault.message;
     }
-    return true;
+    if (!block->live_warps)
+        sm_retire_block(sm, block);
+    return goes_on;
 }
 
 /* Any warp of any block runs next, for any time. SMs get quanta of different lengths, so that some see the
@@ -120,29 +126,47 @@ static void advance_shuffled(struct sm *sm, struct sm_pace *pace, const struct s
     }
 }
 
+static struct block *start_arriving_block(struct sm *sm, struct sm_pace *pace)
+{
+    struct block *block = sm_start_block(sm, pace->first_arriving++);
+    pace->arriving_count--;
+    pace->next_warp[block->index_in_sm] = 0;
+    return block;
+}
+
+/* Returns false if the SM has to stop for this epoch. */
+static bool run_resident_blocks(const struct simulation *simulation, struct sm *sm, struct sm_pace *pace,
+                                uint64_t last_cycle)
+{
+    uint32_t count = sm->launch->blocks_per_sm;
+    bool goes_on = true;
+    for (uint32_t visited = 0; visited < count && goes_on && sm->resident_blocks; visited++) {
+        struct block *block = &sm->blocks[pace->next_block];
+        pace->next_block = (pace->next_block + 1) % count;
+        if (block->is_resident)
+            goes_on = run_block(simulation, sm, block, pace, last_cycle);
+    }
+    return goes_on;
+}
+
+/* Short blocks start one after another in the same place, which stays in the host's cache. Once an epoch ends
+ * none, all start, since the others may be waiting for them. */
 void functional_advance_sm(struct functional *functional, uint32_t index)
 {
-    struct sm *sm = functional->simulation->sms[index];
+    const struct simulation *simulation = functional->simulation;
+    struct sm *sm = simulation->sms[index];
     struct sm_pace *pace = &functional->paces[index];
-    for (uint32_t i = 0; i < pace->arriving_count; i++)
-        pace->next_warp[sm_start_block(sm, pace->first_arriving + i)->index_in_sm] = 0;
-    pace->arriving_count = 0;
+    bool starts_all = sm->launch->schedule_seed || simulation->request->steering || pace->has_ended_none;
+    while (starts_all && pace->arriving_count > 0)
+        start_arriving_block(sm, pace);
     if (sm->launch->schedule_seed) {
-        advance_shuffled(sm, pace, functional->simulation->request->steering);
+        advance_shuffled(sm, pace, simulation->request->steering);
         return;
     }
 
     uint64_t last_cycle = sm->cycle + functional->quantum;
-    uint32_t count = sm->launch->blocks_per_sm;
-    bool goes_on = true;
-    for (uint32_t visited = 0; visited < count && goes_on; visited++) {
-        struct block *block = &sm->blocks[pace->next_block];
-        pace->next_block = (pace->next_block + 1) % count;
-        if (!block->is_resident)
-            continue;
-        goes_on =
-            run_block(functional->simulation, sm, block, &pace->next_warp[block->index_in_sm], last_cycle);
-        if (!block->live_warps)
-            sm_retire_block(sm, block);
-    }
+    bool goes_on = run_resident_blocks(simulation, sm, pace, last_cycle);
+    while (goes_on && pace->arriving_count > 0)
+        goes_on = run_block(simulation, sm, start_arriving_block(sm, pace), pace, last_cycle);
+    pace->has_ended_none = sm->retired_blocks == 0;
 }

@@ -29,6 +29,7 @@ struct simulation {
     uint32_t sm_count;
     struct sm **busy, **storing; /* in this epoch, by index; the second have something to commit */
     uint32_t busy_count, storing_count;
+    struct frame_stack *frames; /* by host thread */
     uint64_t *sm_instructions;
     uint64_t instructions, blocks_done; /* up to the last boundary */
     struct commit_partition partitions[COMMIT_PARTITIONS];

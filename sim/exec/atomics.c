@@ -41,7 +41,7 @@ static void log_global(struct warp *warp, const struct access *access, unsigned 
 {
     const struct op *op = access->op;
     struct store_log *log = &warp->sm->log;
-    LIST_RESERVE(&log->atomics, 1);
+    ARENA_RESERVE(log->arena, &log->atomics, 1);
     struct logged_atomic *atomic = &log->atomics.items[log->atomics.count++];
     atomic->warp = warp;
     atomic->op = op;

@@ -88,11 +88,26 @@ static op_handler *control_handler(const struct op *op)
     }
 }
 
+/* Chains the ops of the run's body that have something to do. */
+static void chain_ops(struct program *program, struct run *run)
+{
+    struct op *first = &program->ops.items[run->first_op];
+    run->start = first + run->body_count;
+    for (uint32_t i = run->body_count; i-- > 0;) {
+        struct op *op = &first[i];
+        op->start = op->flags & (OP_GUARDED | OP_PREPARED | OP_POLLS) ? warp_execute_flagged : op->run;
+        op->then = run->start;
+        run->start = op->flags & OP_ALREADY_DONE ? run->start : op;
+    }
+}
+
 bool bind_handlers(struct program *program, const struct vector_build *build, struct diag *diag)
 {
+    uint8_t memo = 0;
     LIST_FOR_EACH (run, &program->runs) {
         for (uint32_t i = 0; i < run->op_count; i++) {
             struct op *op = &program->ops.items[run->first_op + i];
+            op->memo = memo += (op->flags & OP_ACCESSES) != 0;
             op->run = control_handler(op);
             if (!op->run)
                 op->run = build->memory_handler(op);
@@ -105,6 +120,7 @@ bool bind_handlers(struct program *program, const struct vector_build *build, st
                                   "'%s' is not modelled, and kernel '%s' can reach it",
                                   op->instruction->mnemonic, program->kernel->source_name);
         }
+        chain_ops(program, run);
     }
     return true;
 }

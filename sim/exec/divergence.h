@@ -42,7 +42,7 @@ static inline struct path path_moved(struct path path, uint32_t run, uint32_t ma
 /* The current path holds the whole warp at its barrier. */
 static inline void park_warp_at_barrier(struct warp *warp)
 {
-    LIST_RESERVE(&warp->parked, 1);
+    ARENA_RESERVE(&warp->sm->arena, &warp->parked, 1);
     struct path *waiting = &warp->parked.items[warp->parked.count++];
     *waiting = warp->path;
     waiting->wait = PATH_AT_BARRIER;

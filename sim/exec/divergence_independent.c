@@ -36,7 +36,7 @@ static void park_merging(struct warp *warp, struct path path)
             return;
         }
     }
-    LIST_PUSH(&warp->parked, path);
+    ARENA_PUSH(&warp->sm->arena, &warp->parked, path);
 }
 
 static void park(struct warp *warp, struct path path)
@@ -44,7 +44,7 @@ static void park(struct warp *warp, struct path path)
     if (path.loops_back || (path_run(warp, &path)->flags & RUN_REJOINS))
         park_merging(warp, path);
     else
-        LIST_PUSH(&warp->parked, path);
+        ARENA_PUSH(&warp->sm->arena, &warp->parked, path);
 }
 
 static struct path unpark(struct warp *warp, struct path *parked)
@@ -129,7 +129,7 @@ static void wait_at_barrier(struct warp *warp, uint32_t lanes)
         park(warp, path_moved(waiting, path_run(warp, &waiting)->next, waiting.mask & ~lanes));
     waiting.mask = lanes;
     waiting.wait = PATH_AT_BARRIER;
-    LIST_PUSH(&warp->parked, waiting);
+    ARENA_PUSH(&warp->sm->arena, &warp->parked, waiting);
     switch_path(warp);
 }
 
@@ -175,7 +175,7 @@ static void hold_meeting(struct warp *warp, uint32_t lanes)
     if (at_one_op) {
         paths[0].mask = lanes;
         paths[0].wait = PATH_RUNNABLE;
-        LIST_PUSH(&warp->parked, paths[0]);
+        ARENA_PUSH(&warp->sm->arena, &warp->parked, paths[0]);
         return;
     }
     collective_execute_jointly(warp, paths, count);
@@ -223,7 +223,7 @@ static bool meet(struct warp *warp)
         group.wait = PATH_AT_MEETING;
         FOR_ACTIVE_LANES (lane, rest)
             group.mask |= members[lane] == members[lowest_bit(rest)] ? lane_bits[lane] : 0;
-        LIST_PUSH(&warp->parked, group);
+        ARENA_PUSH(&warp->sm->arena, &warp->parked, group);
         rest &= ~group.mask;
     }
     hold_complete_meetings(warp);

@@ -22,12 +22,12 @@ static void split(struct warp *warp, struct path *sides, unsigned count, uint32_
     whole.run = rejoin;
     /* A loop's later trips rejoin where its first did, and need no new entry. */
     if (!has_ended(&whole))
-        LIST_PUSH(&warp->parked, whole);
+        ARENA_PUSH(&warp->sm->arena, &warp->parked, whole);
     for (unsigned i = count; i-- > 0;) {
         sides[i].rejoin_run = rejoin;
         sides[i].rejoin_activation = whole.activation;
         if (!has_ended(&sides[i]))
-            LIST_PUSH(&warp->parked, sides[i]);
+            ARENA_PUSH(&warp->sm->arena, &warp->parked, sides[i]);
     }
     warp->path.mask = 0;
     pop_ended_paths(warp);

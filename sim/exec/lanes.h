@@ -3,20 +3,12 @@
 
 #include <string.h>
 
+#include "sim/exec/vectors.h"
 #include "sim/exec/warp.h"
 
-#define FOR_EACH_LANE(lane) for (unsigned lane = 0; lane < WARP_SIZE; lane++)
 #define FOR_ACTIVE_LANES(lane, mask)                                                                 \
     for (uint32_t lane##_rest = (mask), lane; lane##_rest && (lane = lowest_bit(lane##_rest), true); \
          lane##_rest &= lane##_rest - 1)
-
-/* A table, because loops over it vectorise on processors without per-lane shifts. */
-static const uint32_t lane_bits[WARP_SIZE] = {
-    1U << 0,  1U << 1,  1U << 2,  1U << 3,  1U << 4,  1U << 5,  1U << 6,  1U << 7,
-    1U << 8,  1U << 9,  1U << 10, 1U << 11, 1U << 12, 1U << 13, 1U << 14, 1U << 15,
-    1U << 16, 1U << 17, 1U << 18, 1U << 19, 1U << 20, 1U << 21, 1U << 22, 1U << 23,
-    1U << 24, 1U << 25, 1U << 26, 1U << 27, 1U << 28, 1U << 29, 1U << 30, 1U << 31,
-};
 
 /* Slots of 32 or 64 bits are aligned to 64 bytes. A destination may be the same slot as a source. */
 ALWAYS_INLINE void *slot_lanes(const struct warp *warp, slot where)
@@ -53,30 +45,22 @@ ALWAYS_INLINE void write_lanes32(struct warp *warp, slot where, const uint32_t *
                                  uint32_t mask)
 {
     uint32_t *restrict lanes = slot_lanes(warp, where);
-    if (mask == ALL_LANES) {
+    if (mask == ALL_LANES)
         FOR_EACH_LANE (lane)
             lanes[lane] = values[lane];
-        return;
-    }
-    FOR_EACH_LANE (lane) {
-        uint32_t keep = -(uint32_t)((mask & lane_bits[lane]) == 0);
-        lanes[lane] = (lanes[lane] & keep) | (values[lane] & ~keep);
-    }
+    else
+        merge_lanes32(lanes, values, mask);
 }
 
 ALWAYS_INLINE void write_lanes64(struct warp *warp, slot where, const uint64_t *restrict values,
                                  uint32_t mask)
 {
     uint64_t *restrict lanes = slot_lanes(warp, where);
-    if (mask == ALL_LANES) {
+    if (mask == ALL_LANES)
         FOR_EACH_LANE (lane)
             lanes[lane] = values[lane];
-        return;
-    }
-    FOR_EACH_LANE (lane) {
-        uint64_t keep = (uint64_t) - (int64_t)((mask & lane_bits[lane]) == 0);
-        lanes[lane] = (lanes[lane] & keep) | (values[lane] & ~keep);
-    }
+    else
+        merge_lanes64(lanes, values, mask);
 }
 
 ALWAYS_INLINE uint64_t get_lane(const void *lanes, bool is_wide, unsigned lane)

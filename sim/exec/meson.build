@@ -14,6 +14,7 @@ library_sources += files(
   'divergence_stack.c',
   'emit.c',
   'fault.c',
+  'frames.c',
   'launch.c',
   'pattern.c',
   'progress.c',

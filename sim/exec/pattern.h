@@ -42,6 +42,7 @@ enum { PATTERN_CACHE_BITS = 9 };
 
 /* A zeroed cache is empty. It serves one configuration. */
 struct pattern_cache {
+    uint16_t latest[UINT8_MAX + 1][LINE_BYTES / 4]; /* by op.memo and word of the line: the op's last one */
     struct pattern patterns[1 << PATTERN_CACHE_BITS];
 };
 
@@ -50,6 +51,11 @@ struct pattern_cache {
 static inline uint64_t pattern_key(enum pattern_use use, uint32_t bytes, uint32_t phase, uint32_t mask)
 {
     return (uint64_t)use << 48 | (uint64_t)bytes << 40 | (uint64_t)phase << 32 | mask;
+}
+
+static inline uint16_t *pattern_latest(struct pattern_cache *cache, uint8_t memo, uint64_t key)
+{
+    return &cache->latest[memo][(uint8_t)(key >> 32) / 4];
 }
 
 /* Makes `pattern` that of the lanes in `addresses`. Returns false if they are more than 2 GB apart. */

@@ -11,7 +11,7 @@ ALWAYS_INLINE void record_run(struct warp *warp, const struct run *run)
     sm->counters[COUNTER_THREAD_INSTRUCTIONS] +=
         (uint64_t)run->op_count * (mask == ALL_LANES ? WARP_SIZE : count_bits(mask));
     if (warp->trail)
-        LIST_PUSH(&warp->trail->runs, (struct trail_run){warp->path.run, mask});
+        ARENA_PUSH(&warp->sm->arena, &warp->trail->runs, (struct trail_run){warp->path.run, mask});
     else
         sm->cycle += run->op_count;
 }

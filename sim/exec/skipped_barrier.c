@@ -65,7 +65,7 @@ static void pass_join(struct warp *warp)
     if (join)
         join->lanes |= mask;
     else
-        LIST_PUSH(&skips->joins, (struct passed_join){.run = run, .lanes = mask});
+        ARENA_PUSH(&warp->sm->arena, &skips->joins, (struct passed_join){.run = run, .lanes = mask});
     if ((skips->absent & mask) && follows(warp->sm->launch->program, skips->missed, run))
         skips->late |= skips->absent & mask;
 }

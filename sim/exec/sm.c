@@ -4,78 +4,66 @@
 #include "sim/exec/lanes.h"
 #include "sim/exec/schedule.h"
 
-enum { CACHE_LINE_BYTES = 64 };
+/* Shared memory beyond this is set aside with the SM, where pages that nobody touches cost nothing. */
+enum { SMALL_SHARED_BYTES = 16 << 10 };
 
-struct free_frame {
-    struct free_frame *next;
-};
-
-struct sm_layout {
-    uint64_t blocks, warps, shared, frames, end;
-};
-
-static uint64_t frame_bytes(const struct program *program)
+static uint64_t reserved_shared_bytes(const struct launch *launch)
 {
-    return MAX((uint64_t)program->frame.register_bytes + program->frame.local_bytes, CACHE_LINE_BYTES);
+    return launch->shared_bytes > SMALL_SHARED_BYTES ? round_up(launch->shared_bytes, HOST_LINE_BYTES) : 0;
 }
 
-static uint64_t shared_stride(const struct launch *launch)
+uint64_t sm_reserved_bytes(const struct launch *launch)
 {
-    return round_up(launch->shared_bytes, CACHE_LINE_BYTES);
+    return launch->blocks_per_sm *
+           (reserved_shared_bytes(launch) + launch->warps_per_block * frames_reserved_bytes(launch->program));
 }
 
-static struct sm_layout lay_out(const struct launch *launch)
+static void *allocate_lines(struct arena *arena, size_t bytes)
 {
-    uint64_t blocks = launch->blocks_per_sm, warps = blocks * launch->warps_per_block;
-    struct sm_layout layout;
-    layout.blocks = round_up(sizeof(struct sm), CACHE_LINE_BYTES);
-    layout.warps = layout.blocks + round_up(blocks * sizeof(struct block), CACHE_LINE_BYTES);
-    layout.shared = layout.warps + round_up(warps * sizeof(struct warp), CACHE_LINE_BYTES);
-    layout.frames = layout.shared + blocks * shared_stride(launch);
-    layout.end = layout.frames + warps * frame_bytes(launch->program);
-    return layout;
+    char *start = arena_alloc(arena, bytes + HOST_LINE_BYTES);
+    return start + -(uintptr_t)start % HOST_LINE_BYTES;
 }
 
-uint64_t sm_bytes(const struct launch *launch)
+void *sm_allocate(struct sm *sm, size_t bytes)
 {
-    return lay_out(launch).end;
+    return allocate_lines(&sm->arena, bytes);
 }
 
-struct sm *sm_create(void *memory, const struct launch *launch, uint32_t index)
+struct sm *sm_create(const struct launch *launch, uint32_t index, struct arena_source *source, char *reserved)
 {
-    struct sm_layout layout = lay_out(launch);
-    char *start = memory;
-    struct sm *sm = memory;
+    struct arena arena = {.source = source};
+    struct sm *sm = allocate_lines(&arena, sizeof *sm);
+    sm->arena = arena;
     sm->launch = launch;
     sm->index = index;
-    sm->blocks = (struct block *)(start + layout.blocks);
-    sm->warps = (struct warp *)(start + layout.warps);
-    sm->shared = (uint8_t *)(start + layout.shared);
-    sm->unused_frames = start + layout.frames;
+    sm->log.arena = &sm->arena;
+    sm->blocks = sm_allocate(sm, launch->blocks_per_sm * sizeof *sm->blocks);
+    sm->warps = sm_allocate(sm, (size_t)launch->blocks_per_sm * launch->warps_per_block * sizeof *sm->warps);
+    if (reserved) {
+        sm->reserved_shared = (uint8_t *)reserved;
+        sm->unused_frames = reserved + launch->blocks_per_sm * reserved_shared_bytes(launch);
+    }
     return sm;
 }
 
-void sm_destroy(struct sm *sm)
+void sm_free(struct sm *sm)
 {
-    /* Places are taken lowest first, so the first that was never used ends the search. */
-    for (uint32_t index = 0; index < sm->launch->blocks_per_sm && sm->blocks[index].warps; index++) {
-        for (uint32_t i = 0; i < sm->launch->warps_per_block; i++) {
-            struct warp *warp = &sm->blocks[index].warps[i];
-            LIST_FREE(&warp->parked);
-            LIST_FREE(&warp->skips.joins);
-            free(warp->windows);
-        }
-    }
+    const struct launch *launch = sm->launch;
+    for (uint32_t i = 0;
+         launch->program->window.register_bytes && i < launch->blocks_per_sm * launch->warps_per_block; i++)
+        free(sm->warps[i].windows);
     LIST_FOR_EACH (request, &sm->services)
         free(request->printed);
     LIST_FREE(&sm->services);
-    store_log_free(&sm->log);
     free(sm->fault.message);
+    struct arena arena = sm->arena;
+    arena_free(&arena);
 }
 
-void sm_begin_epoch(struct sm *sm, struct pattern_cache *patterns)
+void sm_begin_epoch(struct sm *sm, struct pattern_cache *patterns, struct frame_stack *frames)
 {
     sm->patterns = patterns;
+    sm->thread_frames = frames;
     store_log_clear(&sm->log);
     for (; sm->awaiting; sm->awaiting &= sm->awaiting - 1) {
         struct warp *warp = &sm->warps[lowest_bit(sm->awaiting)];
@@ -103,6 +91,13 @@ static void start_warp(struct sm *sm, struct block *block, uint32_t index)
     warp->skips.joins.count = warp->skips.absent = warp->skips.late = 0;
 }
 
+static uint8_t *find_shared(struct sm *sm, uint32_t block)
+{
+    uint64_t reserved = reserved_shared_bytes(sm->launch);
+    return reserved ? sm->reserved_shared + block * reserved
+                    : sm_allocate(sm, round_up(sm->launch->shared_bytes, sizeof(uint64_t)));
+}
+
 struct block *sm_start_block(struct sm *sm, uint64_t position)
 {
     const struct launch *launch = sm->launch;
@@ -117,7 +112,7 @@ struct block *sm_start_block(struct sm *sm, uint64_t position)
         .index_in_sm = index,
         .warps = sm->warps + (size_t)index * launch->warps_per_block,
         .live_warps = launch->warps_per_block,
-        .shared = sm->shared + index * shared_stride(launch),
+        .shared = block->shared ? block->shared : find_shared(sm, index),
     };
     launch_block_position(launch, number, block->position);
     for (uint32_t i = 0; i < launch->warps_per_block; i++)
@@ -139,49 +134,4 @@ void sm_retire_block(struct sm *sm, struct block *block)
     sm->resident_blocks--;
     sm->retired_blocks++;
     sm->has_progressed = true;
-}
-
-static void fill_special(struct warp *warp, const struct special_slot *special)
-{
-    void *lanes = slot_lanes(warp, special->where);
-    if (special->special > SPECIAL_TID_Z) {
-        uint32_t value = special->special == SPECIAL_WARPID ? warp->index_in_sm
-                         : special->special == SPECIAL_SMID
-                             ? warp->sm->index
-                             : warp->block->position[special->special - SPECIAL_CTAID_X];
-        fill_lanes(lanes, value, special->is_wide);
-        return;
-    }
-    const uint32_t *ids =
-        warp->sm->launch->thread_ids[warp->index_in_block][special->special - SPECIAL_TID_X];
-    if (special->is_wide)
-        FOR_EACH_LANE (lane)
-            ((uint64_t *)lanes)[lane] = ids[lane];
-    else
-        memcpy(lanes, ids, WARP_SIZE * sizeof *ids);
-}
-
-void sm_give_frame(struct warp *warp)
-{
-    struct sm *sm = warp->sm;
-    char *frame = (char *)sm->free_frames;
-    if (frame) {
-        sm->free_frames = sm->free_frames->next;
-        /* A register that is read before it is written must not show a host address. */
-        memset(frame, 0, sizeof(struct free_frame));
-    } else {
-        frame = sm->unused_frames;
-        sm->unused_frames += frame_bytes(sm->launch->program);
-    }
-    warp->storage[STORAGE_REGISTERS] = frame;
-    LIST_FOR_EACH (special, &sm->launch->program->warp_specials)
-        fill_special(warp, special);
-}
-
-void sm_take_frame(struct warp *warp)
-{
-    struct free_frame *frame = (struct free_frame *)warp->storage[STORAGE_REGISTERS];
-    frame->next = warp->sm->free_frames;
-    warp->sm->free_frames = frame;
-    warp->storage[STORAGE_REGISTERS] = NULL;
 }

@@ -3,7 +3,9 @@
 
 #include "sim/core/counters.h"
 #include "sim/core/finding.h"
+#include "sim/core/pages.h"
 #include "sim/exec/events.h"
+#include "sim/exec/frames.h"
 #include "sim/exec/launch.h"
 #include "sim/exec/store_log.h"
 #include "sim/exec/warp.h"
@@ -58,34 +60,37 @@ struct sm {
     LIST(struct service_request) services;
     uint64_t counters[COUNTER_COUNT];
 
-    struct pattern_cache *patterns; /* of the host thread that advances the SM */
+    /* Of the host thread that advances the SM: */
+    struct pattern_cache *patterns;
+    struct frame_stack *thread_frames;
+
     const struct allocation *allocations[REMEMBERED_ALLOCATIONS]; /* what each op touched last */
     struct store_log log;
 
     struct block *blocks; /* launch.blocks_per_sm of them */
     struct warp *warps;
-    uint8_t *shared;
+    struct arena arena; /* holds the SM itself, and all that lasts as long */
+    struct frame_stack own_frames;
+    uint8_t *reserved_shared;
     char *unused_frames;
-    struct free_frame *free_frames;
 };
 
-/* The zeroed memory that sm_create needs, which must be aligned to a cache line. */
-uint64_t sm_bytes(const struct launch *launch);
-struct sm *sm_create(void *memory, const struct launch *launch, uint32_t index);
-void sm_destroy(struct sm *sm);
+/* The zeroed memory that sm_create needs for what is too large for its arena; often none. It must be aligned
+ * to a cache line. `source` may be NULL. */
+uint64_t sm_reserved_bytes(const struct launch *launch);
+struct sm *sm_create(const struct launch *launch, uint32_t index, struct arena_source *source,
+                     char *reserved);
+void sm_free(struct sm *sm);
+/* Zeroed memory from the SM's arena, aligned to a cache line. */
+void *sm_allocate(struct sm *sm, size_t bytes);
 /* After the commit: empties the log, and makes the warps that awaited it ready. */
-void sm_begin_epoch(struct sm *sm, struct pattern_cache *patterns);
+void sm_begin_epoch(struct sm *sm, struct pattern_cache *patterns, struct frame_stack *frames);
 
 /* Makes the block that has this position in the launch's order resident, with all its warps ready. There must
  * be room for it. */
 struct block *sm_start_block(struct sm *sm, uint64_t position);
 /* Frees the place of a block that has no live warps. */
 void sm_retire_block(struct sm *sm, struct block *block);
-
-/* A warp holds registers and local memory only from its first instruction to its last, so that warps which
- * run one after another use the same host memory. */
-void sm_give_frame(struct warp *warp);
-void sm_take_frame(struct warp *warp);
 
 static inline void warp_await_commit(struct warp *warp)
 {

@@ -1,6 +1,6 @@
 #include "sim/exec/store_log.h"
 
-enum { FIRST_TABLE_SIZE = 256, LINES_TOGETHER = 32 };
+enum { FIRST_TABLE_SIZE = 64, LINES_TOGETHER = 32 };
 
 static const uint8_t *line_of(const uint8_t *host)
 {
@@ -20,16 +20,15 @@ static uint32_t *find(const struct store_log *log, const uint8_t *line)
 
 static void grow_table(struct store_log *log)
 {
-    free(log->newest);
-    log->table_size = MAX(FIRST_TABLE_SIZE, 2 * log->table_size);
-    log->newest = alloc_zeroed(log->table_size, sizeof *log->newest);
+    log->table_size = MAX(FIRST_TABLE_SIZE, 4 * log->table_size);
+    log->newest = ARENA_ARRAY(log->arena, uint32_t, log->table_size);
     for (uint32_t i = 0; i < log->entries.count; i++)
         *find(log, log->entries.items[i].line) = i + 1;
 }
 
 static uint32_t *find_with_room(struct store_log *log, const struct allocation *allocation, uint64_t offset)
 {
-    if (3 * log->entries.count >= log->table_size)
+    if (2 * log->entries.count >= log->table_size)
         grow_table(log);
     return find(log, line_of(allocation->host + offset));
 }
@@ -40,11 +39,12 @@ static struct log_entry *append(struct store_log *log, uint32_t *newest, const s
     /* The commit sorts by cycle, and must keep the SM's own order. */
     log->last_cycle = MAX(log->last_cycle, cycle);
     log->filter |= store_log_filter_bit(allocation);
-    LIST_PUSH(&log->entries, (struct log_entry){
-                                 .line = allocation->host + offset / LINE_BYTES * LINE_BYTES,
-                                 .cycle = log->last_cycle,
-                                 .older = *newest,
-                             });
+    ARENA_PUSH(log->arena, &log->entries,
+               (struct log_entry){
+                   .line = allocation->host + offset / LINE_BYTES * LINE_BYTES,
+                   .cycle = log->last_cycle,
+                   .older = *newest,
+               });
     uint32_t link = *newest = log->entries.count;
 
     uint64_t group = (allocation->physical + offset) / LINE_BYTES / LINES_TOGETHER;
@@ -62,7 +62,7 @@ struct log_entry *store_log_open(struct store_log *log, const struct allocation 
     if (*newest && !log->entries.items[*newest - 1].atomic_lanes)
         return &log->entries.items[*newest - 1];
     struct log_entry *entry = append(log, newest, allocation, offset, cycle);
-    LIST_RESERVE(&log->lines, 1);
+    ARENA_RESERVE(log->arena, &log->lines, 1);
     entry->payload = log->lines.count++;
     return entry;
 }
@@ -111,12 +111,4 @@ void store_log_clear(struct store_log *log)
     memset(log->newest, 0, log->table_size * sizeof *log->newest);
     memset(log->first_in_partition, 0, sizeof log->first_in_partition);
     memset(log->last_in_partition, 0, sizeof log->last_in_partition);
-}
-
-void store_log_free(struct store_log *log)
-{
-    LIST_FREE(&log->entries);
-    LIST_FREE(&log->lines);
-    LIST_FREE(&log->atomics);
-    free(log->newest);
 }

@@ -35,7 +35,8 @@ struct line_data {
 };
 
 struct store_log {
-    uint64_t filter; /* a bit for each allocation that has entries */
+    struct arena *arena; /* holds its lists */
+    uint64_t filter;     /* a bit for each allocation that has entries */
     uint64_t last_cycle;
     LIST(struct log_entry) entries;
     LIST(struct line_data) lines;
@@ -77,4 +78,3 @@ bool store_log_has_line(const struct store_log *log, const uint8_t *host);
 bool store_log_read(const struct store_log *log, const uint8_t *host, uint32_t count, uint8_t *data);
 
 void store_log_clear(struct store_log *log);
-void store_log_free(struct store_log *log);

@@ -10,7 +10,8 @@ ALWAYS_INLINE void tally_begin(struct warp *warp, enum space space)
 {
     struct trail *trail = warp->trail;
     if (trail)
-        LIST_PUSH(&trail->accesses, (struct trail_access){{.space = (uint8_t)space}, trail->lines.count});
+        ARENA_PUSH(&warp->sm->arena, &trail->accesses,
+                   (struct trail_access){{.space = (uint8_t)space}, trail->lines.count});
 }
 
 /* `shift` is added to each line's number. */
@@ -20,7 +21,7 @@ ALWAYS_INLINE void tally_lines(struct warp *warp, const struct transactions *tra
     if (!trail)
         return;
     uint32_t count = transactions->line_count;
-    LIST_RESERVE(&trail->lines, count);
+    ARENA_RESERVE(&warp->sm->arena, &trail->lines, count);
     struct trail_line *lines = &trail->lines.items[trail->lines.count];
     trail->lines.count += count;
     struct access_summary *summary = &LIST_LAST(&trail->accesses).summary;

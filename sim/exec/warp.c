@@ -34,7 +34,7 @@ static void prepare_sources(struct warp *warp, const struct op *op)
     }
 }
 
-static void execute_flagged(struct warp *warp, const struct op *op, uint32_t active)
+void warp_execute_flagged(struct warp *warp, const struct op *op, uint32_t active)
 {
     uint32_t mask = guarded_lanes(warp, op, active);
     if (!mask) {
@@ -62,17 +62,14 @@ ALWAYS_INLINE bool execute_ops(struct warp *warp, const struct op *op, const str
 {
     uint32_t active = warp->path.mask;
     if (UNLIKELY(warp->resume_op)) {
-        op = warp->resume_op;
-        execute_flagged(warp, op++, active);
+        op = warp->resume_op->then;
+        warp_execute_flagged(warp, warp->resume_op, active);
         warp->resume_op = NULL;
         if (warp->state == WARP_FAULTED)
             return false;
     }
-    for (; op < end; op++) {
-        if (LIKELY(!(op->flags & (OP_GUARDED | OP_PREPARED | OP_POLLS | OP_ALREADY_DONE))))
-            op->run(warp, op, active);
-        else if (!(op->flags & OP_ALREADY_DONE))
-            execute_flagged(warp, op, active);
+    for (; op != end; op = op->then) {
+        op->start(warp, op, active);
         if (UNLIKELY(warp->state != WARP_READY) && was_interrupted(warp))
             return false;
     }
@@ -174,7 +171,7 @@ static void exit_lanes(struct warp *warp, const struct run *runs, const struct r
     if (!warp->live) {
         warp->parked.count = 0;
         warp->state = WARP_OUT_OF_PATHS;
-        sm_take_frame(warp);
+        frames_take_back(warp);
         return;
     }
     bool goes_on = warp->path.mask;
@@ -204,7 +201,7 @@ ALWAYS_INLINE void execute_run(struct warp *warp, const struct program *program,
         emit_run_start(warp);
     if (UNLIKELY(run->flags & (RUN_JOINS_BARRIER | RUN_WORKS_AFTER_JOIN)) && !skips_start_run(warp, run))
         return;
-    if (!execute_ops(warp, first, control))
+    if (!execute_ops(warp, run->start, control))
         return;
     record_run(warp, run);
     if (run->end == END_BRANCH) {
@@ -230,7 +227,7 @@ static void advance(struct warp *warp, int64_t instructions, unsigned stop_flags
 {
     const struct program *program = warp->sm->launch->program;
     if (!warp->storage[STORAGE_REGISTERS])
-        sm_give_frame(warp);
+        frames_give(warp);
     warp->is_spinning = false;
     if (warp->parked.count && !warp->resume_op)
         clear_the_way(warp, program->runs.items);

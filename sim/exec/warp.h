@@ -92,3 +92,5 @@ void warp_settle(struct warp *warp);
 /* For a functional launch: executes runs of any kind, up to about `instructions` instructions, while the warp
  * is ready and not spinning. Advances sm.cycle by one for each instruction. */
 void warp_run_freely(struct warp *warp, uint32_t instructions);
+/* The `start` of an op that is guarded, polls, or has sources to prepare. */
+op_handler warp_execute_flagged;

@@ -59,7 +59,11 @@ enum { MAX_DESTS = 8, MAX_SOURCES = 14 };
 /* One PTX instruction. `dest` and `source` follow the instruction's operands; an address's offset is kept
  * apart. */
 struct op {
-    op_handler *run; /* bound by sim/exec */
+    /* Bound by sim/exec: */
+    op_handler *run;
+    op_handler *start;     /* for all active lanes: `run`, or a handler that first looks at the flags */
+    const struct op *then; /* the next op that has something to do, or the end of the run's body */
+
     uint8_t flags;
     uint8_t dest_count, source_count;
     uint8_t wide_dests;                     /* bit i: dest[i] holds 64-bit lanes */
@@ -67,6 +71,7 @@ struct op {
     slot guard;
     slot dest[MAX_DESTS], source[MAX_SOURCES];
     uint8_t element_bytes, access_bytes; /* of a memory access: one element, and a lane's whole vector */
+    uint8_t memo;                        /* numbers the accesses, for small tables of what each did last */
     int64_t offset;                      /* of the first address */
     const struct instruction *instruction;
     const struct routine *routine;
@@ -115,6 +120,7 @@ struct run {
     uint32_t loop_last; /* of the first run of a loop: its last run */
     uint32_t block;     /* in the routine's cfg */
     const struct routine *routine;
+    const struct op *start; /* bound by sim/exec, as op.then */
 };
 
 /* A function of the program. Its op for instruction i is program.ops[first_op + i]. */

@@ -10,6 +10,7 @@ enum { MAX_EPOCH_CYCLES = 256 };
 
 struct agenda {
     uint64_t start, end;
+    moment first, span; /* the same in moments */
     /* Whatever falls after the epoch lands in the entry for `end`, and is worked out afresh for the next. */
     struct agenda_entry {
         uint64_t woken;     /* their operands are ready */
@@ -21,10 +22,13 @@ static inline void agenda_init(struct agenda *agenda, uint64_t start, uint64_t e
 {
     agenda->start = start;
     agenda->end = end;
+    agenda->first = moment_after(0, start);
+    agenda->span = moment_after(0, end - start);
     memset(agenda->entries, 0, (end - start + 1) * sizeof *agenda->entries);
 }
 
-ALWAYS_INLINE struct agenda_entry *agenda_at(struct agenda *agenda, uint64_t cycle)
+/* `when` is not before the epoch. */
+ALWAYS_INLINE struct agenda_entry *agenda_at(struct agenda *agenda, moment when)
 {
-    return &agenda->entries[MIN(cycle, agenda->end) - agenda->start];
+    return &agenda->entries[moment_cycle(MIN(when - agenda->first, agenda->span))];
 }

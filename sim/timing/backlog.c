@@ -3,8 +3,6 @@
 
 #include "sim/timing/region_match.h"
 
-enum { FIRST_CAPACITY = 16 };
-
 #define DROP_FIRST(list, dropped)                                                                     \
     do {                                                                                              \
         (list)->count -= (dropped);                                                                   \
@@ -12,26 +10,24 @@ enum { FIRST_CAPACITY = 16 };
             memmove((list)->items, (list)->items + (dropped), (list)->count * sizeof *(list)->items); \
     } while (0)
 
-const union backlog_entry *backlog_start(struct backlog *backlog, bool keeps_masks)
+static const union backlog_entry no_entries = {.header = {.kind = BACKLOG_END}};
+
+const union backlog_entry *backlog_start(struct backlog *backlog, struct arena *arena, bool keeps_masks)
 {
+    backlog->arena = arena;
     backlog->entries.count = backlog->masks.count = backlog->next_mask = backlog->lanes = 0;
     backlog->last_region = NULL;
     backlog->has_jumped = false;
     backlog->keeps_masks = keeps_masks;
-    LIST_RESERVE(&backlog->entries, FIRST_CAPACITY);
-    return backlog_close(backlog);
+    return &no_entries;
 }
 
-void backlog_destroy(struct backlog *backlog)
+void backlog_open(struct backlog *backlog, const union backlog_entry *next, uint32_t room)
 {
-    LIST_FREE(&backlog->entries);
-    LIST_FREE(&backlog->masks);
-}
-
-void backlog_open(struct backlog *backlog, const union backlog_entry *next)
-{
-    uint32_t read = (uint32_t)(next - backlog->entries.items);
+    uint32_t read = backlog->entries.count - backlog_length(backlog, next);
     DROP_FIRST(&backlog->entries, read);
+    if (backlog->entries.count == 0)
+        ARENA_RESERVE(backlog->arena, &backlog->entries, room);
     backlog->open_stretch = 0;
     if (backlog->keeps_masks) {
         DROP_FIRST(&backlog->masks, backlog->next_mask);
@@ -41,14 +37,14 @@ void backlog_open(struct backlog *backlog, const union backlog_entry *next)
 
 const union backlog_entry *backlog_close(struct backlog *backlog)
 {
-    LIST_RESERVE(&backlog->entries, 1);
+    ARENA_RESERVE(backlog->arena, &backlog->entries, 1);
     backlog->entries.items[backlog->entries.count].header = (struct backlog_header){.kind = BACKLOG_END};
     return backlog->entries.items;
 }
 
 void backlog_add_mark(struct backlog *backlog, enum backlog_kind kind)
 {
-    LIST_PUSH(&backlog->entries, (union backlog_entry){.header = {.kind = kind}});
+    ARENA_PUSH(backlog->arena, &backlog->entries, (union backlog_entry){.header = {.kind = kind}});
     backlog->open_stretch = 0;
 }
 
@@ -56,7 +52,7 @@ static void add_masks(struct backlog *backlog, const struct plan *plan, const st
 {
     const struct operation *operations = &plan->form->operations.items[match->region->first_operation];
     for (uint32_t i = 0; i < match->region->operation_count; i++)
-        LIST_PUSH(&backlog->masks, match->steps[operations[i].step].mask);
+        ARENA_PUSH(backlog->arena, &backlog->masks, match->steps[operations[i].step].mask);
 }
 
 /* `lanes` entered the region. */
@@ -81,7 +77,7 @@ ALWAYS_INLINE void add_operations(struct backlog *backlog, const struct plan *pl
             return;
         }
     }
-    LIST_PUSH(&backlog->entries, (union backlog_entry){.header = header});
+    ARENA_PUSH(backlog->arena, &backlog->entries, (union backlog_entry){.header = header});
     backlog->open_stretch = backlog->entries.count;
 }
 
@@ -97,7 +93,7 @@ ALWAYS_INLINE void add_accesses(struct backlog *backlog, const struct plan *plan
         const struct trail_access *access =
             step->mask ? &trail->accesses.items[first + step->first_access + planned->access] : &nothing;
         uint32_t line_count = access->summary.line_count;
-        LIST_RESERVE(&backlog->entries, 1 + line_count);
+        ARENA_RESERVE(backlog->arena, &backlog->entries, 1 + line_count);
         union backlog_entry *entry = &backlog->entries.items[backlog->entries.count];
         backlog->entries.count += 1 + line_count;
         entry->access = access->summary;

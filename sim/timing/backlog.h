@@ -2,6 +2,7 @@
  * the trail while that is in the host's cache, and read much later through one pointer. */
 #pragma once
 
+#include "sim/core/pages.h"
 #include "sim/exec/trail.h"
 #include "sim/timing/plan.h"
 
@@ -29,6 +30,7 @@ union backlog_entry {
 };
 
 struct backlog {
+    struct arena *arena;
     LIST(union backlog_entry) entries; /* the BACKLOG_END lies just beyond their count */
     uint32_t open_stretch;             /* the index, plus one, of a last header that can still grow */
     uint32_t lanes;                    /* that entered the last region with operations */
@@ -42,12 +44,11 @@ struct backlog {
 };
 
 /* Empties the backlog for a new warp. Returns where to read it. */
-const union backlog_entry *backlog_start(struct backlog *backlog, bool keeps_masks);
-void backlog_destroy(struct backlog *backlog);
+const union backlog_entry *backlog_start(struct backlog *backlog, struct arena *arena, bool keeps_masks);
 
 /* Additions stand between these two. The first drops the entries before `next`, and the second returns where
- * that entry now is. */
-void backlog_open(struct backlog *backlog, const union backlog_entry *next);
+ * that entry now is. `room` is a guess at the entries to come. */
+void backlog_open(struct backlog *backlog, const union backlog_entry *next, uint32_t room);
 const union backlog_entry *backlog_close(struct backlog *backlog);
 
 /* Moves the trail's regions to the backlog. If the trail `can_grow`, a last one that is unfinished stays. */
@@ -60,5 +61,11 @@ void backlog_add_mark(struct backlog *backlog, enum backlog_kind kind);
 
 static inline uint32_t backlog_length(const struct backlog *backlog, const union backlog_entry *next)
 {
-    return backlog->entries.count - (uint32_t)(next - backlog->entries.items);
+    return backlog->entries.count ? backlog->entries.count - (uint32_t)(next - backlog->entries.items) : 0;
+}
+
+/* Asks the host for the entries a little further on. */
+static inline void backlog_prefetch(const union backlog_entry *next)
+{
+    __builtin_prefetch((const char *)next + HOST_LINE_BYTES);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/core/config.h"
+#include "sim/core/pages.h"
 #include "sim/timing/policies.h"
 
 enum { SECTORS_PER_LINE = LINE_BYTES / SECTOR_BYTES, ALL_SECTORS = (1 << SECTORS_PER_LINE) - 1 };
@@ -51,6 +52,13 @@ static inline struct cache_line *cache_set(const struct cache *cache, uint64_t i
 {
     uint64_t hash = index * 0x9E3779B97F4A7C15U >> 32;
     return &cache->lines[(hash * cache->sets >> 32) * cache->ways];
+}
+
+/* Asks the host for the start of a set, where its latest lines are. */
+static inline void cache_prefetch(const struct cache *cache, uint64_t index)
+{
+    if (cache->sets > 0)
+        prefetch_bytes(cache_set(cache, index), 2 * (size_t)HOST_LINE_BYTES);
 }
 
 /* Returns the line, which has no valid sector if it is new. `*evicted` is what it displaced, or empty.

@@ -20,32 +20,15 @@ void feeder_init(struct feeder *feeder, struct sm *sm, const struct plan *plan)
     *feeder = (struct feeder){
         .sm = sm,
         .plan = plan,
-        .warps = {alloc_aligned((size_t)count * stride), count, stride},
-        .feeds = alloc_zeroed(count, sizeof *feeder->feeds),
+        .warps = {sm_allocate(sm, (size_t)count * stride), count, stride},
+        .feeds = sm_allocate(sm, count * sizeof *feeder->feeds),
     };
-}
-
-static void free_trail(struct trail *trail)
-{
-    LIST_FREE(&trail->runs);
-    LIST_FREE(&trail->accesses);
-    LIST_FREE(&trail->lines);
-}
-
-void feeder_destroy(struct feeder *feeder)
-{
-    for (struct feed *feed = feeder->feeds; feed < feeder->feeds + feeder->warps.count; feed++) {
-        backlog_destroy(&feed->backlog);
-        free_trail(&feed->unmatched);
-    }
-    free(feeder->feeds);
-    free(feeder->warps.memory);
-    free_trail(&feeder->scratch);
 }
 
 void feed_start(struct feeder *feeder, struct timed_warp *timed)
 {
-    timed->entry = backlog_start(&feeder->feeds[timed->index].backlog, sm_watches(feeder->sm, EVENT_ISSUE));
+    timed->entry = backlog_start(&feeder->feeds[timed->index].backlog, &feeder->sm->arena,
+                                 sm_watches(feeder->sm, EVENT_ISSUE));
 }
 
 static void lend_trail(struct feeder *feeder, struct feed *feed, struct warp *warp)
@@ -85,7 +68,7 @@ static void go_ahead(struct feeder *feeder, uint32_t index)
     struct warp *warp = &feeder->sm->warps[index];
     struct feed *feed = &feeder->feeds[index];
     struct backlog *backlog = &feed->backlog;
-    backlog_open(backlog, timed->entry);
+    backlog_open(backlog, timed->entry, feeder->longest_backlog);
     lend_trail(feeder, feed, warp);
     do {
         if (can_run_ahead(warp, program))
@@ -101,6 +84,7 @@ static void go_ahead(struct feeder *feeder, uint32_t index)
     } while (backlog->entries.count == 0 && warp->state == WARP_READY);
     take_trail_back(feeder, feed);
     timed->entry = backlog_close(backlog);
+    feeder->longest_backlog = MAX(feeder->longest_backlog, backlog->entries.count + 1);
 }
 
 static bool can_come_along(const struct feeder *feeder, const struct warp *warp)
@@ -141,7 +125,7 @@ bool feed_execute(struct feeder *feeder, struct timed_warp *timed)
     struct warp *warp = &feeder->sm->warps[timed->index];
     struct feed *feed = &feeder->feeds[timed->index];
     feed->awaits_issue = false;
-    backlog_open(&feed->backlog, timed->entry);
+    backlog_open(&feed->backlog, timed->entry, 0);
     lend_trail(feeder, feed, warp);
     warp_step(warp);
     bool has_executed = warp->trail->runs.count > 0;

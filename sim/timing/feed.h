@@ -17,10 +17,10 @@ struct feeder {
     struct timed_warps warps;
     struct feed *feeds;   /* by index_in_sm */
     struct trail scratch; /* the warps share it, so it stays in the host's cache */
+    uint32_t longest_backlog;
 };
 
 void feeder_init(struct feeder *feeder, struct sm *sm, const struct plan *plan);
-void feeder_destroy(struct feeder *feeder);
 
 void feed_start(struct feeder *feeder, struct timed_warp *timed);
 /* For a warp whose backlog is used up. If it is still empty afterwards, the warp's state says why. */

@@ -21,10 +21,12 @@ struct warp_masks {
     uint64_t chosen;  /* the last choice of each scheduler */
 };
 
-/* For an operation with unusual reads, or whose code has yet to be fetched. */
+/* For an operation with unusual reads or lines, or whose code has yet to be fetched. */
 __attribute__((noinline)) static moment find_rare_waits(struct pipeline *pipeline,
                                                         const struct timed_warp *timed, uint64_t cycle)
 {
+    if (planned_has_lines(timed->next))
+        load_store_prefetch(&pipeline->memory, &timed->entry[1].line, timed->entry->access.line_count);
     moment fetched = instruction_cache_fetch(&pipeline->code, timed->next->code_line, cycle);
     return later(fetched, special_operands_ready(pipeline, timed));
 }
@@ -45,7 +47,7 @@ ALWAYS_INLINE moment find_ready(struct epoch *epoch, struct timed_warp *timed,
 ALWAYS_INLINE void put_on_agenda(struct epoch *epoch, struct scheduler *scheduler, unsigned unit,
                                  uint64_t bit, moment ready)
 {
-    agenda_at(&epoch->agenda, moment_cycle(later(ready, scheduler->unit_free[unit])))->woken |= bit;
+    agenda_at(&epoch->agenda, later(ready, scheduler->unit_free[unit]))->woken |= bit;
     scheduler->wanted_by[unit] |= bit;
 }
 
@@ -86,7 +88,8 @@ static void retire(struct epoch *epoch, struct timed_warp *timed, uint64_t cycle
     complete_barrier(epoch, block);
     if (block->live_count == 0) {
         sm_retire_block(pipeline->sm, &pipeline->sm->blocks[timed->block]);
-        LIST_PUSH(&pipeline->retirements, later(cycle, moment_cycle(timed->scoreboard[ENTRY_ACCESSES])));
+        ARENA_PUSH(&pipeline->sm->arena, &pipeline->retirements,
+                   later(cycle, moment_cycle(timed->scoreboard[ENTRY_ACCESSES])));
     }
 }
 
@@ -130,6 +133,7 @@ static void start_stretch(struct epoch *epoch, struct timed_warp *timed, uint64_
     const struct gpu_config *config = epoch->pipeline->config;
     const struct planned_operation *operations = epoch->pipeline->plan->operations;
     struct backlog_header stretch = timed->entry++->header;
+    backlog_prefetch(timed->entry);
     timed->next = &operations[stretch.first_operation];
     timed->stretch_end = &operations[stretch.end_operation];
     uint64_t resumed = later(moment_cycle(timed->earliest), cycle), target = resumed;
@@ -205,7 +209,7 @@ ALWAYS_INLINE void issue(struct epoch *epoch, struct pipeline *pipeline, struct 
         watch_after_issue(&event, pipeline, timed, collected - cycle);
 
     uint64_t rivals = scheduler->wanted_by[unit] ^= bit;
-    agenda_at(&epoch->agenda, moment_cycle(unit_free))->unblocked |= rivals;
+    agenda_at(&epoch->agenda, unit_free)->unblocked |= rivals;
     masks->ready ^= bit;
     masks->blocked |= rivals;
     timed->next = ++operation;
@@ -244,7 +248,8 @@ static void fill_agenda(struct epoch *epoch, uint64_t start)
         if (timed->next) {
             if (!scoreboard_is_known(timed->ready))
                 find_ready(epoch, timed, timed->next, timed->earliest, start);
-            schedule(epoch, timed, timed->ready, start);
+            if (moment_cycle(timed->ready) < epoch->agenda.end)
+                schedule(epoch, timed, timed->ready, start);
         } else if (timed->needs_stretch) {
             timed->needs_stretch = false;
             if (moment_cycle(timed->earliest) < start)
@@ -260,8 +265,8 @@ ALWAYS_INLINE void issue_cycles(struct epoch *epoch, scheduling_policy *pick, bo
 {
     struct pipeline *pipeline = epoch->pipeline;
     struct warp_masks masks = {.chosen = pipeline->last_choices};
-    for (uint64_t cycle = epoch->agenda.start; cycle < epoch->agenda.end; cycle++) {
-        const struct agenda_entry *entry = &epoch->agenda.entries[cycle - epoch->agenda.start];
+    const struct agenda_entry *entry = epoch->agenda.entries;
+    for (uint64_t cycle = epoch->agenda.start; cycle < epoch->agenda.end; cycle++, entry++) {
         masks.ready |= entry->woken;
         masks.blocked &= ~entry->unblocked;
         issue_cycle(epoch, pipeline, &masks, pick, cycle, is_usual);

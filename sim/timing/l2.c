@@ -254,7 +254,7 @@ void l2_answer(struct l2 *l2, struct request *request)
     struct journey journey = {
         .config = l2->config,
         .request = request,
-        .near = &l2->slices[(request->slice & -l2->config->l2_halves) + request->half],
+        .near = l2_near_slice(l2, request),
         .home = &l2->slices[request->slice],
         .departure = departure,
         .start = departure,

@@ -35,6 +35,18 @@ void l2_end_launch(struct l2 *l2, uint64_t cycles, uint64_t counters[COUNTER_COU
 /* Requests must come in the order of their cycles. */
 void l2_answer(struct l2 *l2, struct request *request);
 
+static inline struct l2_slice *l2_near_slice(const struct l2 *l2, const struct request *request)
+{
+    return &l2->slices[(request->slice & -l2->config->l2_halves) + request->half];
+}
+
+/* Asks the host for the tags that a request will soon need. */
+static inline void l2_prefetch(const struct l2 *l2, const struct request *request)
+{
+    cache_prefetch(&l2->slices[request->slice].cache, request->index);
+    cache_prefetch(&l2_near_slice(l2, request)->cache, request->index);
+}
+
 static inline uint32_t l2_shortest_round_trip(const struct gpu_config *config)
 {
     return config->l2_kb ? MIN(config->l2_latency, config->dram_latency) : config->dram_latency;

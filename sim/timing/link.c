@@ -5,23 +5,17 @@
 #include "sim/timing/cache.h"
 #include "sim/timing/l2.h"
 
-void link_init(struct link *link, const struct gpu_config *config, uint32_t sm)
+void link_init(struct link *link, const struct gpu_config *config, uint32_t sm, struct arena *arena)
 {
     /* No more than `outstanding_requests` leave in one epoch, since none completes in it. */
     uint64_t ring_size = (uint64_t)2 << highest_bit(config->outstanding_requests);
     *link = (struct link){
         .config = config,
+        .arena = arena,
         .half = (uint8_t)(sm % config->l2_halves),
-        .completions = alloc_resize(NULL, ring_size, sizeof *link->completions),
+        .completions = ARENA_ARRAY(arena, uint64_t, ring_size),
         .ring_mask = ring_size - 1,
     };
-}
-
-void link_destroy(struct link *link)
-{
-    free(link->completions);
-    LIST_FREE(&link->waiting);
-    LIST_FREE(&link->sent);
 }
 
 /* A request takes the place of an earlier one. If that has no answer yet, it will at best be a hit. */
@@ -62,17 +56,16 @@ bool link_merge_store(struct link *link, struct trail_line line)
     return false;
 }
 
-void link_request(struct link *link, struct request request)
+void link_request(struct link *link, struct request *request)
 {
     const struct gpu_config *config = link->config;
-
-    uint64_t ticks = later(config->link_request_cycles, ticks_on_link(config, &request));
-    uint64_t ready = later(request.cycle, place_free_cycle(link));
-    request.cycle = book(&link->free_tick, ready * TICKS_PER_CYCLE, ticks) / TICKS_PER_CYCLE;
-    request.sequence = (uint32_t)link->made++;
-    request.half = link->half;
-    l2_route(config, &request);
-    LIST_PUSH(&link->waiting, request);
+    uint64_t ticks = later(config->link_request_cycles, ticks_on_link(config, request));
+    uint64_t ready = later(request->cycle, place_free_cycle(link));
+    request->cycle = book(&link->free_tick, ready * TICKS_PER_CYCLE, ticks) / TICKS_PER_CYCLE;
+    request->sequence = (uint32_t)link->made++;
+    request->half = link->half;
+    l2_route(config, request);
+    link->waiting.count++;
 }
 
 void link_send(struct link *link, uint64_t end)
@@ -86,7 +79,7 @@ void link_send(struct link *link, uint64_t end)
         places[partition + 1] += places[partition];
     memcpy(link->first_sent, places, sizeof places);
 
-    LIST_RESERVE(&link->sent, count);
+    ARENA_RESERVE(link->arena, &link->sent, count);
     link->sent.count = count;
     for (uint32_t i = 0; i < count; i++)
         link->sent.items[places[link->waiting.items[i].partition]++] = link->waiting.items[i];

@@ -24,6 +24,7 @@ struct request {
 
 struct link {
     const struct gpu_config *config;
+    struct arena *arena;
     uint8_t half;
     uint64_t free_tick;
     uint64_t made, answered; /* requests so far */
@@ -35,11 +36,17 @@ struct link {
     uint32_t first_sent[MAX_PARTITIONS + 1];
 };
 
-void link_init(struct link *link, const struct gpu_config *config, uint32_t sm);
-void link_destroy(struct link *link);
+void link_init(struct link *link, const struct gpu_config *config, uint32_t sm, struct arena *arena);
 
-/* Queues a request that is ready to leave at `request.cycle`. Its number is `link->made` before the call. */
-void link_request(struct link *link, struct request request);
+/* Where to write the next request. */
+static inline struct request *link_draft(struct link *link)
+{
+    ARENA_RESERVE(link->arena, &link->waiting, 1);
+    return &link->waiting.items[link->waiting.count];
+}
+
+/* Queues that draft, which is ready to leave at its `cycle`. Its number is `link->made` before the call. */
+void link_request(struct link *link, struct request *request);
 /* Adds a store to a waiting one for the same line, if that is among the latest requests. */
 bool link_merge_store(struct link *link, struct trail_line line);
 /* Hands the requests that leave before `end` to their partitions. */

@@ -26,11 +26,12 @@ size_t load_store_tag_count(const struct gpu_config *config, uint32_t shared_byt
            LINE_BYTES;
 }
 
-void load_store_init(struct load_store_unit *unit, const struct gpu_config *config, uint32_t shared_bytes,
-                     struct cache_line *tags, uint32_t sm, uint64_t *counters)
+void load_store_init(struct load_store_unit *unit, struct sm *sm, uint32_t shared_bytes,
+                     struct cache_line *tags)
 {
+    const struct gpu_config *config = sm->launch->config;
     *unit = (struct load_store_unit){.config = config,
-                                     .counters = counters,
+                                     .counters = sm->counters,
                                      .address_cycles = divide_up(WARP_SIZE, config->load_store_lanes)};
     unit->l1 = cache_make(&tags, l1_bytes(config, shared_bytes), config->l1_ways, config);
     unit->constants = cache_make(&tags, (uint64_t)config->constant_cache_kb * 1024, config->l1_ways, config);
@@ -39,13 +40,7 @@ void load_store_init(struct load_store_unit *unit, const struct gpu_config *conf
     unit->textures = config->texture_cache_kb ? cache_make(&tags, (uint64_t)config->texture_cache_kb * 1024,
                                                            config->l1_ways, config)
                                               : unit->l1;
-    link_init(&unit->link, config, sm);
-}
-
-void load_store_destroy(struct load_store_unit *unit)
-{
-    link_destroy(&unit->link);
-    LIST_FREE(&unit->waiters);
+    link_init(&unit->link, config, sm->index, &sm->arena);
 }
 
 static void deliver(const struct memory_operation *memory, moment result)
@@ -64,7 +59,7 @@ static void await_request(struct load_store_unit *unit, const struct memory_oper
     for (unsigned i = 0; i < memory->entry_count; i++) {
         moment *entry = &memory->scoreboard[memory->entries[i]];
         *entry += ONE_UNANSWERED;
-        LIST_PUSH(&unit->waiters, (struct waiter){entry, request, delay});
+        ARENA_PUSH(unit->link.arena, &unit->waiters, (struct waiter){entry, request, delay});
     }
 }
 
@@ -88,16 +83,18 @@ void load_store_receive(struct load_store_unit *unit)
 static uint64_t send(struct load_store_unit *unit, enum request_kind kind,
                      const struct memory_operation *memory, struct trail_line line, uint64_t cycle)
 {
-    link_request(&unit->link, (struct request){
-                                  .line = line.number,
-                                  .cycle = cycle,
-                                  .kind = kind,
-                                  .sectors = line.sectors,
-                                  .whole_sectors = line.whole_sectors,
-                                  .bytes = line.bytes,
-                                  .passes = MAX(line.passes, count_sectors(line.sectors)),
-                                  .returns_values = memory->entry_count > 0,
-                              });
+    struct request *request = link_draft(&unit->link);
+    *request = (struct request){
+        .line = line.number,
+        .cycle = cycle,
+        .kind = kind,
+        .sectors = line.sectors,
+        .whole_sectors = line.whole_sectors,
+        .bytes = line.bytes,
+        .passes = MAX(line.passes, count_sectors(line.sectors)),
+        .returns_values = memory->entry_count > 0,
+    };
+    link_request(&unit->link, request);
     return unit->link.made - 1;
 }
 

@@ -2,7 +2,7 @@
  * operations of all schedulers in order. */
 #pragma once
 
-#include "sim/exec/trail.h"
+#include "sim/exec/sm.h"
 #include "sim/timing/cache.h"
 #include "sim/timing/link.h"
 #include "sim/timing/plan.h"
@@ -47,9 +47,8 @@ struct memory_timing {
 /* The lines that an SM's caches need. */
 size_t load_store_tag_count(const struct gpu_config *config, uint32_t shared_bytes);
 /* `shared_bytes` is what the resident blocks need. */
-void load_store_init(struct load_store_unit *unit, const struct gpu_config *config, uint32_t shared_bytes,
-                     struct cache_line *tags, uint32_t sm, uint64_t *counters);
-void load_store_destroy(struct load_store_unit *unit);
+void load_store_init(struct load_store_unit *unit, struct sm *sm, uint32_t shared_bytes,
+                     struct cache_line *tags);
 
 /* Both extend the operation's entries to the result, which may have to await answers. */
 struct memory_timing load_store_issue(struct load_store_unit *unit, const struct memory_operation *memory);
@@ -57,3 +56,22 @@ struct memory_timing load_store_read_constant(struct load_store_unit *unit,
                                               const struct memory_operation *memory);
 /* Passes the last epoch's answers on to the scoreboards. */
 void load_store_receive(struct load_store_unit *unit);
+
+/* Asks the host for the tags that an access will soon need. */
+static inline void load_store_prefetch(const struct load_store_unit *unit, const struct trail_line *lines,
+                                       uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        cache_prefetch(&unit->l1, lines[i].number);
+}
+
+/* Likewise for load_store_receive, and the requests that follow. */
+static inline void load_store_prefetch_answers(const struct load_store_unit *unit)
+{
+    const struct link *link = &unit->link;
+    prefetch_bytes(link->sent.items, link->sent.count * sizeof *link->sent.items);
+    prefetch_bytes(link->waiting.items, link->sent.count * sizeof *link->waiting.items);
+    prefetch_bytes(unit->waiters.items, unit->waiters.count * sizeof *unit->waiters.items);
+    for (uint32_t i = 0; i < link->sent.count; i += HOST_LINE_BYTES / sizeof *link->completions)
+        __builtin_prefetch(&link->completions[(link->answered + i) & link->ring_mask]);
+}

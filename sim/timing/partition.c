@@ -2,6 +2,8 @@
  */
 #include "sim/timing/partition.h"
 
+enum { PREFETCH_DISTANCE = 6 };
+
 static void sort_by_cycle(struct partition *partition, uint64_t start)
 {
     uint32_t places[MAX_EPOCH_CYCLES + 1] = {0};
@@ -24,14 +26,21 @@ void partition_serve(struct partition *partition, uint32_t index, struct l2 *l2,
         if (link->sent.count == 0)
             continue;
         senders += link->first_sent[index] < link->first_sent[index + 1];
-        for (uint32_t at = link->first_sent[index]; at < link->first_sent[index + 1]; at++)
+        for (uint32_t at = link->first_sent[index]; at < link->first_sent[index + 1]; at++) {
+            __builtin_prefetch(&link->sent.items[at]);
             LIST_PUSH(&partition->gathered, &link->sent.items[at]);
+        }
     }
     if (senders > 1)
         sort_by_cycle(partition, start);
     struct request **requests = senders > 1 ? partition->ordered.items : partition->gathered.items;
-    for (uint32_t i = 0; i < partition->gathered.count; i++)
-        l2_answer(l2, requests[i]);
+    uint32_t count = partition->gathered.count;
+    for (uint32_t i = 0; i < count + PREFETCH_DISTANCE; i++) {
+        if (i < count)
+            l2_prefetch(l2, requests[i]);
+        if (i >= PREFETCH_DISTANCE)
+            l2_answer(l2, requests[i - PREFETCH_DISTANCE]);
+    }
 }
 
 void partition_destroy(struct partition *partition)

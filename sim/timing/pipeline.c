@@ -19,25 +19,19 @@ void pipeline_init(struct pipeline *pipeline, struct sm *sm, const struct plan *
         .sm = sm,
         .config = config,
         .plan = plan,
-        .blocks = alloc_aligned(launch->blocks_per_sm * sizeof *pipeline->blocks),
-        .schedulers = alloc_aligned(config->schedulers * sizeof *pipeline->schedulers),
+        .blocks = sm_allocate(sm, launch->blocks_per_sm * sizeof *pipeline->blocks),
+        .schedulers = sm_allocate(sm, config->schedulers * sizeof *pipeline->schedulers),
     };
     feeder_init(&pipeline->feeder, sm, plan);
     for (uint32_t i = 0; i < config->schedulers; i++)
         pipeline->schedulers[i].collector = collector_make(config);
     instruction_cache_init(&pipeline->code, config, plan->code_lines);
-    load_store_init(&pipeline->memory, config, pipeline_shared_bytes(launch), tags, sm->index, sm->counters);
+    load_store_init(&pipeline->memory, sm, pipeline_shared_bytes(launch), tags);
 }
 
 void pipeline_destroy(struct pipeline *pipeline)
 {
-    LIST_FREE(&pipeline->arrivals);
-    LIST_FREE(&pipeline->retirements);
-    feeder_destroy(&pipeline->feeder);
-    free(pipeline->blocks);
-    free(pipeline->schedulers);
     instruction_cache_destroy(&pipeline->code);
-    load_store_destroy(&pipeline->memory);
 }
 
 /* A shuffled schedule holds each warp back at its start, for up to a few round trips to memory. */
@@ -126,20 +120,26 @@ static uint64_t next_cycle(const struct pipeline *pipeline, uint64_t end)
 
 /* The other SMs have pushed this one out of the host's cache. Asking for all that the epoch will need at once
  * is much quicker than missing it piece by piece. */
-static void prefetch_state(const struct pipeline *pipeline)
+static void prefetch_state(const struct pipeline *pipeline, uint64_t end)
 {
     struct timed_warps warps = pipeline->feeder.warps;
     prefetch_bytes(pipeline, sizeof *pipeline);
     prefetch_bytes(pipeline->schedulers, pipeline->config->schedulers * sizeof *pipeline->schedulers);
     for (uint32_t rank = 0; rank < pipeline->rank_count; rank++)
-        prefetch_bytes(pipeline->by_rank[rank], warps.stride);
-    for (uint32_t rank = 0; rank < pipeline->rank_count; rank++)
-        __builtin_prefetch(pipeline->by_rank[rank]->entry);
+        __builtin_prefetch(pipeline->by_rank[rank]);
+    load_store_prefetch_answers(&pipeline->memory);
+    for (uint32_t rank = 0; rank < pipeline->rank_count; rank++) {
+        const struct timed_warp *timed = pipeline->by_rank[rank];
+        if (timed->next && scoreboard_is_known(timed->ready) && moment_cycle(timed->ready) >= end)
+            continue;
+        prefetch_bytes((const char *)timed + HOST_LINE_BYTES, warps.stride - HOST_LINE_BYTES);
+        prefetch_bytes(timed->entry, 2 * (size_t)HOST_LINE_BYTES);
+    }
 }
 
 void pipeline_advance(struct pipeline *pipeline, uint64_t start, uint64_t end)
 {
-    prefetch_state(pipeline);
+    prefetch_state(pipeline, end);
     load_store_receive(&pipeline->memory);
     if (pipeline->arrivals.count > 0)
         start_blocks(pipeline);

@@ -80,7 +80,9 @@ static void plan_reads(struct planned_operation *planned, bool *is_ready)
             planned->reads[kept++] = reads[i];
         is_ready[reads[i]] = true;
     }
-    planned->usual_before = kept > USUAL_READS || operation->class == OPERATION_ASYNC_WAIT ? 0 : NEVER;
+    bool is_unusual =
+        kept > USUAL_READS || operation->class == OPERATION_ASYNC_WAIT || planned_has_lines(planned);
+    planned->usual_before = is_unusual ? 0 : NEVER;
     while (kept < PLANNED_READS)
         planned->reads[kept++] = ENTRY_FIRST_REGISTER + SCOREBOARD_NEVER_WRITTEN;
 
@@ -190,10 +192,10 @@ static uint32_t plan_region(struct plan *plan, const struct region *region, uint
     for (uint32_t i = region->first_operation; i < region->first_operation + region->operation_count; i++) {
         struct planned_operation *planned = &plan->operations[i];
         *planned = plan_operation(plan, i, config);
-        plan_reads(planned, is_ready);
         const struct operation *operation = planned->operation;
         if ((operation->flags & OPERATION_EXECUTES) && (run->flags & RUN_AT_ISSUE))
             planned->kind = ISSUE_EXECUTING;
+        plan_reads(planned, is_ready);
         if (planned->unit == UNIT_MEMORY &&
             (operation->flags & (OPERATION_ACCESSES | OPERATION_SPILL)) == OPERATION_ACCESSES)
             plan->accesses[accesses++] = (struct planned_access){operation->step, operation->access};

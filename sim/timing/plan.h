@@ -55,8 +55,8 @@ struct planned_operation {
     _Alignas(64) uint16_t reads[PLANNED_READS]; /* scoreboard entries that it may have to wait for */
     uint16_t writes[MAX_OPERATION_WRITES];
     bank_counts bank_reads;
-    /* NEVER, or 0 if it has unusual reads. The arrival of its code is compared with this, so that one test
-     * finds both rare cases. */
+    /* NEVER, or 0 if it has unusual reads or lines. The arrival of its code is compared with this, so that
+     * one test finds both rare cases. */
     moment usual_before;
     /* From the issue, or from a dispatch that is late: */
     uint32_t result;    /* a moment: the writes can be read */
@@ -70,6 +70,13 @@ struct planned_operation {
     uint8_t kind_once_executed;
     const struct operation *operation;
 };
+
+/* Whether lines may follow its entry in a backlog, even before it issues. */
+static inline bool planned_has_lines(const struct planned_operation *planned)
+{
+    return planned->kind == ISSUE_MEMORY &&
+           (planned->operation->flags & (OPERATION_ACCESSES | OPERATION_SPILL)) == OPERATION_ACCESSES;
+}
 
 /* The trail access of an operation. */
 struct planned_access {

@@ -72,6 +72,13 @@ ALWAYS_INLINE bool region_match(const struct timed_form *form, const struct trai
 {
     for (const struct region_entry *entry = &form->entries.items[form->first_entry[runs[0].run]];; entry++) {
         const struct region *region = &form->regions.items[entry->region];
+        if (region->step_count == 1) {
+            match->steps[0] = (struct matched_step){runs[0].mask, 0};
+            match->run_count = 1;
+            match->access_count = form->steps.items[region->first_step].access_count;
+            region_match_enter(match, region);
+            return true;
+        }
         uint32_t step = region_match_steps(form, entry, runs, run_count, match);
         if (step < region->step_count) {
             if (can_grow && match->run_count == run_count)

@@ -79,6 +79,7 @@ static void issue_shared(struct pipeline *pipeline, struct timed_warp *timed, UN
     const struct planned_operation *planned = timed->next;
     struct memory_timing timing = shared_memory_access(
         &pipeline->memory, planned, timed->entry++->access.passes, planned->write_count > 0, collected);
+    backlog_prefetch(timed->entry);
     for (unsigned i = 0; i < planned->write_count; i++)
         scoreboard_extend(&timed->scoreboard[planned->writes[i]], timing.result);
     enqueue(pipeline->config, timed, timing, 0);

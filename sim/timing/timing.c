@@ -97,7 +97,8 @@ bool timing_begin_epoch(struct timing *timing)
     }
     while (dispatcher_next_cycle(&timing->dispatcher) < timing->end) {
         struct block_start start = dispatcher_take(&timing->dispatcher);
-        LIST_PUSH(&timing->pipelines[start.sm].arrivals, start);
+        struct pipeline *pipeline = &timing->pipelines[start.sm];
+        ARENA_PUSH(&pipeline->sm->arena, &pipeline->arrivals, start);
     }
     timing->busy_links.count = 0;
     for (uint32_t sm = 0; sm < timing->sm_count; sm++) {

@@ -11,42 +11,43 @@ ALWAYS_INLINE uint64_t first_address(const struct warp *warp, const struct op *o
     return op->wide_sources & 1 ? address : (uint32_t)address;
 }
 
-/* Defines a function that finds the cache's entry for some addresses, and says whether it holds their
- * pattern. Two more lanes tell most patterns apart, and then one pass over all of them makes sure. */
-#define PATTERN_MATCHER(name, Address)                                                                  \
-    ALWAYS_INLINE bool name(struct pattern_cache *cache, const Address *addresses, uint64_t key,        \
-                            struct pattern **entry)                                                     \
-    {                                                                                                   \
-        uint32_t mask = (uint32_t)key;                                                                  \
-        Address first = addresses[lowest_bit(mask)], differences = 0;                                   \
-        uint64_t second = addresses[lowest_bit((mask & (mask - 1)) | 1U << highest_bit(mask))] - first; \
-        uint64_t last = addresses[highest_bit(mask)] - first;                                           \
-        uint64_t hash = ((key ^ key >> 29) + (second << 19) + (last << 5)) * 0x9E3779B97F4A7C15U;       \
-        const struct pattern *pattern = *entry = &cache->patterns[hash >> (64 - PATTERN_CACHE_BITS)];   \
-        if (mask == ALL_LANES)                                                                          \
-            FOR_EACH_LANE (lane)                                                                        \
-                differences |= (addresses[lane] - first) ^ (Address)pattern->deltas[lane];              \
-        else                                                                                            \
-            FOR_EACH_LANE (lane)                                                                        \
-                differences |= ((addresses[lane] - first) ^ (Address)pattern->deltas[lane]) &           \
-                               (Address) - (int32_t)((mask & lane_bits[lane]) != 0);                    \
-        return !differences && pattern->key == key;                                                     \
-    }
-
-PATTERN_MATCHER(match_narrow_pattern, uint32_t)
-PATTERN_MATCHER(match_wide_pattern, uint64_t)
-
-/* NULL if the lanes are too far apart to have one. */
-ALWAYS_INLINE const struct pattern *find_pattern(const struct warp *warp, const struct op *op, uint64_t key)
+ALWAYS_INLINE bool is_pattern_of(const struct pattern *pattern, uint64_t key, const void *addresses,
+                                 bool is_wide)
 {
-    const struct sm *sm = warp->sm;
+    uint32_t mask = (uint32_t)key;
+    uint64_t first = get_lane(addresses, is_wide, lowest_bit(mask));
+    return pattern->key == key && (is_wide ? has_deltas64(addresses, first, pattern->deltas, mask)
+                                           : has_deltas32(addresses, (uint32_t)first, pattern->deltas, mask));
+}
+
+/* Two more lanes tell most patterns apart. */
+__attribute__((noinline)) static const struct pattern *look_up_pattern(const struct warp *warp,
+                                                                       const struct op *op, uint64_t key)
+{
+    struct pattern_cache *cache = warp->sm->patterns;
     const void *addresses = source_lanes(warp, op, 0);
     bool is_wide = op->wide_sources & 1;
-    struct pattern *pattern;
-    bool is_known = is_wide ? match_wide_pattern(sm->patterns, addresses, key, &pattern)
-                            : match_narrow_pattern(sm->patterns, addresses, key, &pattern);
-    return LIKELY(is_known) || pattern_learn(pattern, key, addresses, is_wide, sm->launch->config) ? pattern
-                                                                                                   : NULL;
+    uint32_t mask = (uint32_t)key;
+    uint64_t first = get_lane(addresses, is_wide, lowest_bit(mask));
+    uint64_t second = get_lane(addresses, is_wide, lowest_bit((mask & (mask - 1)) | 1U << highest_bit(mask)));
+    uint64_t last = get_lane(addresses, is_wide, highest_bit(mask));
+    uint64_t hash =
+        ((key ^ key >> 29) + ((second - first) << 19) + ((last - first) << 5)) * 0x9E3779B97F4A7C15U;
+    struct pattern *pattern = &cache->patterns[hash >> (64 - PATTERN_CACHE_BITS)];
+    *pattern_latest(cache, op->memo, key) = (uint16_t)(pattern - cache->patterns);
+    bool is_known = is_pattern_of(pattern, key, addresses, is_wide);
+    return is_known || pattern_learn(pattern, key, addresses, is_wide, warp->sm->launch->config) ? pattern
+                                                                                                 : NULL;
+}
+
+/* NULL if the lanes are too far apart to have one. Mostly it is the one that the op had last. */
+ALWAYS_INLINE const struct pattern *find_pattern(const struct warp *warp, const struct op *op, uint64_t key)
+{
+    struct pattern_cache *cache = warp->sm->patterns;
+    const struct pattern *latest = &cache->patterns[*pattern_latest(cache, op->memo, key)];
+    return LIKELY(is_pattern_of(latest, key, source_lanes(warp, op, 0), op->wide_sources & 1))
+               ? latest
+               : look_up_pattern(warp, op, key);
 }
 
 /* What an access falls in: the first active lane's offset in a buffer or variable, and its size. */

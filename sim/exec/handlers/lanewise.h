@@ -46,22 +46,10 @@ ALWAYS_INLINE void write_lanes(struct warp *warp, slot where, const void *values
         write_lanes32(warp, where, values, mask);
 }
 
-/* Sets `bits` to the mask of the lanes in which `condition` holds. */
-#define LANES_WHERE(bits, condition) \
-    uint32_t bits = 0;               \
-    FOR_EACH_LANE (lane)             \
-    bits |= lane_bits[lane] & -(uint32_t)(condition)
-
-/* Defines a test of whether `condition` holds for the value of an active lane. The first loop is the cheaper
- * one, and nearly always settles it. */
-#define ANY_RESULT(name, Value, Bits, condition)                \
+/* Defines a test of whether `condition` holds for the value of an active lane. */
+#define ANY_RESULT(name, Value, condition)                      \
     ALWAYS_INLINE bool name(const Value *values, uint32_t mask) \
     {                                                           \
-        Bits any = 0;                                           \
-        FOR_EACH_LANE (lane)                                    \
-            any |= condition(values[lane]) ? ~(Bits)0 : 0;      \
-        if (LIKELY(!any))                                       \
-            return false;                                       \
         LANES_WHERE(lanes, condition(values[lane]));            \
         return lanes & mask;                                    \
     }
@@ -71,10 +59,10 @@ ALWAYS_INLINE void write_lanes(struct warp *warp, slot where, const void *values
 
 // clang-format off
 /* Which payload a NaN carries, where double precision is involved, is left to the scalar code. */
-ANY_RESULT(has_nan_f64, double, uint64_t, IS_A_NAN)
-ANY_RESULT(has_nan_f32, float, uint32_t, IS_A_NAN)
+ANY_RESULT(has_nan_f64, double, IS_A_NAN)
+ANY_RESULT(has_nan_f32, float, IS_A_NAN)
 /* So is a flushing instruction's smallest normal result, which may have been rounded up from below. */
-ANY_RESULT(has_smallest_normal, float, uint32_t, IS_SMALLEST_NORMAL)
+ANY_RESULT(has_smallest_normal, float, IS_SMALLEST_NORMAL)
 // clang-format on
 
 /* Defines a handler whose sources `a`, `b` and `c` have the lane types A, B and C. If its results

@@ -39,8 +39,7 @@ __attribute__((noinline)) static void emit_pattern(const struct warp *warp, cons
 
 ALWAYS_INLINE const struct allocation *find_allocation(struct sm *sm, const struct op *op, uint64_t address)
 {
-    const struct allocation **remembered =
-        &sm->allocations[(uintptr_t)op / sizeof *op % REMEMBERED_ALLOCATIONS];
+    const struct allocation **remembered = &sm->allocations[op->memo % REMEMBERED_ALLOCATIONS];
     if (UNLIKELY(!*remembered || address - (*remembered)->address >= (*remembered)->bytes))
         *remembered = memory_find(sm->launch->memory, address);
     return *remembered;

@@ -8,21 +8,20 @@
     FOR_EACH_LANE (lane)                     \
     (values)[lane] = *(const type *)((first) + (pattern)->deltas[lane])
 
-/* Compilers turn a loop over eight words at an unknown address into eight loads; this type makes it one. */
-typedef uint32_t octet
-    __attribute__((vector_size(OCTET_LANES * sizeof(uint32_t)), aligned(sizeof(uint32_t))));
-
 ALWAYS_INLINE void gather_words(uint32_t *values, const uint8_t *first, const struct pattern *pattern,
                                 enum octet_shape shape)
 {
-    if (shape == OCTETS_IN_A_ROW)
-        for (unsigned i = 0; i < OCTET_COUNT; i++)
-            ((octet *)values)[i] = *(const octet *)(first + pattern->octet_starts[i]);
-    else if (shape == OCTETS_ALIKE)
-        for (unsigned i = 0; i < OCTET_COUNT; i++)
-            ((octet *)values)[i] = (octet){0} + *(const uint32_t *)(first + pattern->octet_starts[i]);
-    else
+    if (shape == OCTETS_SCATTERED) {
         GATHER(values, uint32_t, first, pattern);
+        return;
+    }
+    for (size_t i = 0; i < OCTET_COUNT; i += 2) {
+        const uint8_t *low = first + pattern->octet_starts[i], *high = first + pattern->octet_starts[i + 1];
+        if (shape == OCTETS_IN_A_ROW)
+            copy_two_octets(values + i * OCTET_LANES, low, high);
+        else
+            fill_two_octets(values + i * OCTET_LANES, *(const uint32_t *)low, *(const uint32_t *)high);
+    }
 }
 
 ALWAYS_INLINE void write_narrow_element(struct warp *warp, const struct op *op, unsigned element,

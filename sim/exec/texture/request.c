@@ -78,8 +78,8 @@ void texture_tally(struct warp *warp, const struct footprint *footprint)
     if (!warp->sm->launch->is_timed)
         return;
     for (uint32_t i = 0; i < footprint->line_count; i++)
-        LIST_PUSH(&warp->trail->lines,
-                  (struct trail_line){.number = footprint->lines[i], .sectors = footprint->sectors[i]});
+        ARENA_PUSH(&warp->sm->arena, &warp->trail->lines,
+                   (struct trail_line){.number = footprint->lines[i], .sectors = footprint->sectors[i]});
     LIST_LAST(&warp->trail->accesses).summary.line_count = (uint16_t)footprint->line_count;
 }
 

@@ -4,6 +4,7 @@
 static void store_word(struct sm *sm, const struct allocation *buffer, uint32_t offset, uint32_t value,
                        uint64_t cycle)
 {
+    sm->log.arena = &sm->arena;
     store_log_write(&sm->log, store_log_open(&sm->log, buffer, offset, cycle), offset % LINE_BYTES, &value,
                     sizeof value);
 }
@@ -21,8 +22,10 @@ static void commit_all(struct sm *const *sms, uint32_t count)
     for (uint32_t partition = 0; partition < COMMIT_PARTITIONS; partition++)
         commit_logs(&state, partition, sms, count, false);
     commit_partition_free(&state);
-    for (uint32_t i = 0; i < count; i++)
-        store_log_free(&sms[i]->log);
+    for (uint32_t i = 0; i < count; i++) {
+        store_log_clear(&sms[i]->log);
+        arena_free(&sms[i]->arena);
+    }
 }
 
 TEST(only_its_own_sm_sees_a_store_before_the_commit)

@@ -98,12 +98,16 @@ TEST(a_link_holds_back_what_exceeds_its_outstanding_requests)
 {
     struct gpu_config config = toy_with("outstanding_requests=2");
     struct link link;
-    link_init(&link, &config, 0);
-    for (uint64_t line = 0; line < 3; line++)
-        link_request(&link, (struct request){.line = line, .sectors = ALL_SECTORS});
+    struct arena arena = {0};
+    link_init(&link, &config, 0, &arena);
+    for (uint64_t line = 0; line < 3; line++) {
+        struct request *request = link_draft(&link);
+        *request = (struct request){.line = line, .sectors = ALL_SECTORS};
+        link_request(&link, request);
+    }
     ck_assert_uint_eq(link.waiting.items[1].cycle, 4);
     link_send(&link, 50);
     ck_assert_uint_eq(link.sent.count, 2);
     ck_assert_uint_eq(link.waiting.items[0].cycle, 50);
-    link_destroy(&link);
+    arena_free(&arena);
 }
