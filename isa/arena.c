@@ -1,6 +1,7 @@
 #include "isa/arena.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,9 +20,10 @@ struct arena_chunk {
 static char *add_chunk(struct arena *arena, size_t bytes)
 {
     if (arena->source) {
-        size_t padded = round_up(bytes, SOURCE_ALIGNMENT), end = arena->source->asked_bytes += padded;
-        if (end <= arena->source->bytes)
-            return arena->source->start + (end - padded);
+        size_t padded = round_up(bytes, SOURCE_ALIGNMENT);
+        size_t offset = atomic_fetch_add(&arena->source->asked_bytes, padded);
+        if (offset + padded <= arena->source->bytes)
+            return arena->source->start + offset;
     }
     struct arena_chunk *chunk = alloc_zeroed(1, sizeof *chunk + bytes);
     chunk->older = arena->chunks;
