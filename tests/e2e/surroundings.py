@@ -1,7 +1,9 @@
 """How the build was configured, and which other programs this machine has."""
 
 import json
+import pty
 import subprocess
+import unittest
 from pathlib import Path
 
 from support import BUILD
@@ -15,3 +17,11 @@ SYSTEM_PYTHON = Path("/usr/bin/python3")
 def system_python_has(module):
     command = [SYSTEM_PYTHON, "-c", f"import {module}"]
     return SYSTEM_PYTHON.exists() and subprocess.run(command, capture_output=True).returncode == 0
+
+
+def open_terminal():
+    """Both ends of one. A chroot may have none, and then the test is skipped."""
+    try:
+        return pty.openpty()
+    except OSError as error:
+        raise unittest.SkipTest(f"no terminal can be opened: {error}") from error

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import signal
 import sys
@@ -88,7 +89,8 @@ class ProgramTest(ToolTest):
             return self.run_tool(*words, status=status)
 
     def test_programs_print_what_they_print_on_an_h100(self):
-        done = self.run_tool(sys.executable, HARDWARE / "programs" / "check", "--cc", SIMT_CC)
+        compiler = shlex.quote(str(SIMT_CC))  # it splits this into words again
+        done = self.run_tool(sys.executable, HARDWARE / "programs" / "check", "--cc", shlex.quote(compiler))
         self.assertRegex(done.stdout, r"^[1-9]\d* passed, 0 failed\n$")
 
     def test_scenes(self):

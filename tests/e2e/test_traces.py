@@ -2,12 +2,12 @@
 
 import json
 import os
-import pty
 import re
 import subprocess
 from collections import Counter
 
 from support import KERNELS, PTX_HEAD, SIMT_RUN, ToolTest
+from surroundings import open_terminal
 
 EVERY_VIEW = "--trace divergence,coalescing,banks,pipeline --profile"
 ALL = 0xFFFFFFFF
@@ -426,7 +426,7 @@ class BadInputTest(TraceTest):
 
     def test_colour_is_for_terminals_that_want_it(self):
         def on_terminal(**environment):
-            reader, writer = pty.openpty()
+            reader, writer = open_terminal()
             self.addCleanup(os.close, reader)
             command = [SIMT_RUN, KERNELS / "increment.ptx", "--trace", "banks", "--quiet"]
             subprocess.run(command, stdout=writer, env={**os.environ, "TERM": "xterm", **environment}, check=True)
