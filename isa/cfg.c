@@ -202,6 +202,24 @@ static uint32_t *find_dominators(struct builder *builder, const struct search_tr
     return by_block;
 }
 
+/* A dominator is found before the blocks below it, so it can hand each a part of its range. */
+static void number_dominator_tree(struct builder *builder, const struct search_tree *tree)
+{
+    struct cfg_block *blocks = builder->blocks;
+    uint32_t *handed_out = new_array(builder, 1);
+    for (uint32_t node = tree->count; node-- > 0;) {
+        struct cfg_block *block = &blocks[tree->block[node]];
+        block->tree_size++;
+        if (node)
+            blocks[block->dominator].tree_size += block->tree_size;
+    }
+    for (uint32_t node = 1; node < tree->count; node++) {
+        struct cfg_block *block = &blocks[tree->block[node]];
+        block->tree_first = blocks[block->dominator].tree_first + handed_out[block->dominator];
+        handed_out[block->dominator] += block->tree_size;
+    }
+}
+
 static void set_dominators(struct builder *builder, const struct search_tree *tree)
 {
     uint32_t exit = builder->cfg->exit;
@@ -369,6 +387,7 @@ struct cfg *cfg_build(const struct function *function, struct arena *arena)
     struct search_tree tree = search(&builder, 0, FORWARD);
     add_predecessors(&builder, &tree);
     set_dominators(&builder, &tree);
+    number_dominator_tree(&builder, &tree);
 
     struct loop_finder finder = {
         .tree = &tree,
@@ -395,9 +414,8 @@ bool cfg_loop_contains(const struct cfg *cfg, uint32_t header, uint32_t block)
 
 bool cfg_dominates(const struct cfg *cfg, uint32_t above, uint32_t block)
 {
-    while (block != above && block != NO_BLOCK)
-        block = cfg->blocks.items[block].dominator;
-    return block == above;
+    const struct cfg_block *top = &cfg->blocks.items[above], *below = &cfg->blocks.items[block];
+    return block == above || (below->is_reachable && below->tree_first - top->tree_first < top->tree_size);
 }
 
 bool cfg_post_dominates(const struct cfg *cfg, uint32_t below, uint32_t block)

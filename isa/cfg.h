@@ -9,12 +9,13 @@ struct cfg_block {
     uint32_t first, end;                     /* instructions */
     LIST(uint32_t) successors, predecessors; /* no duplicates; only reachable blocks are predecessors */
     bool is_reachable;
-    uint32_t dominator;      /* immediate; NO_BLOCK for the entry */
-    uint32_t post_dominator; /* immediate; the exit block for code that never ends */
-    uint32_t loop;           /* header of the innermost loop that holds this block, or NO_BLOCK */
-    uint32_t outer_loop;     /* of a header: the header of the loop around its loop, or NO_BLOCK */
-    uint32_t rank;           /* position in cfg.order */
-    uint32_t loop_end_rank;  /* of a header: the rank after the last block of its loop */
+    uint32_t dominator;             /* immediate; NO_BLOCK for the entry */
+    uint32_t tree_first, tree_size; /* it dominates the blocks whose tree_first lies in this range */
+    uint32_t post_dominator;        /* immediate; the exit block for code that never ends */
+    uint32_t loop;                  /* header of the innermost loop that holds this block, or NO_BLOCK */
+    uint32_t outer_loop;            /* of a header: the header of the loop around its loop, or NO_BLOCK */
+    uint32_t rank;                  /* position in cfg.order */
+    uint32_t loop_end_rank;         /* of a header: the rank after the last block of its loop */
 };
 
 struct cfg {

@@ -51,12 +51,24 @@ static void add_excerpt(struct text *text, struct source_loc loc)
     text_add(text, "^\n");
 }
 
+/* Returns whether to show it. */
+static bool count_message(struct diag *diag, bool is_error)
+{
+    diag->error_count += is_error;
+    diag->remarks_in_a_row = is_error ? 0 : diag->remarks_in_a_row + 1;
+    if (is_error && diag->error_count == DIAG_SHOWN_ERRORS + 1)
+        text_add(&diag->text, "note: further errors are not shown\n");
+    if (diag->error_count > DIAG_SHOWN_ERRORS)
+        return false;
+    if (diag->remarks_in_a_row == DIAG_SHOWN_REMARKS + 1)
+        text_add(&diag->text, "note: further warnings are not shown\n");
+    return diag->remarks_in_a_row <= DIAG_SHOWN_REMARKS;
+}
+
 void diag_report(struct diag *diag, const char *severity, struct source_loc loc, const char *format,
                  va_list arguments)
 {
-    if (strcmp(severity, "error") == 0 && ++diag->error_count == DIAG_SHOWN_ERRORS + 1)
-        text_add(&diag->text, "note: further errors are not shown\n");
-    if (diag->error_count > DIAG_SHOWN_ERRORS)
+    if (!count_message(diag, strcmp(severity, "error") == 0))
         return;
     if (loc.file) {
         text_format(&diag->text, "%s:", loc.file->name);
@@ -101,5 +113,5 @@ void diag_note(struct diag *diag, struct source_loc loc, const char *format, ...
 void diag_free(struct diag *diag)
 {
     text_free(&diag->text);
-    diag->error_count = 0;
+    *diag = (struct diag){0};
 }

@@ -18,13 +18,13 @@ struct source_loc {
 
 #define NO_LOC ((struct source_loc){0})
 
-/* Later errors are counted but not shown. */
-enum { DIAG_SHOWN_ERRORS = 20 };
+/* Later errors are counted but not shown, nor are so many warnings and notes in a row. */
+enum { DIAG_SHOWN_ERRORS = 20, DIAG_SHOWN_REMARKS = 100 };
 
 /* A zeroed `struct diag` is ready for use. */
 struct diag {
     struct text text;
-    unsigned error_count;
+    unsigned error_count, remarks_in_a_row;
 };
 
 /* Adds `file:line:column: error: MESSAGE`, the line and a caret. Returns false, for the caller to pass on. */

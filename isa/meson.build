@@ -11,4 +11,5 @@ library_sources += files(
   'printer.c',
   'text.c',
   'types.c',
+  'typography.c',
 )

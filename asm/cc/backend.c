@@ -9,6 +9,7 @@ struct reach {
     bool *has_function, *has_variable; /* by index */
     LIST(struct ir_function *) functions;
     LIST(struct ir_variable *) variables; /* each after those that its initialiser names */
+    uint64_t operation_count;
 };
 
 static void reach_symbol(struct reach *reach, const struct ir_value *symbol)
@@ -26,8 +27,17 @@ static void reach_symbol(struct reach *reach, const struct ir_value *symbol)
     LIST_PUSH(&reach->variables, symbol->variable);
 }
 
+static bool check_size(const struct reach *reach, const struct ir_function *function, struct diag *diag)
+{
+    if (ir_is_too_large(function->module))
+        return diag_error(diag, function->loc, "inlining and unrolling make more than 3 million operations");
+    return reach->operation_count <= IR_OPERATION_LIMIT ||
+           diag_error(diag, function->loc,
+                      "inlined and unrolled, the device code has more than a million operations");
+}
+
 /* Each function is prepared before it is searched, so what was inlined is not reached. */
-static struct reach find_reach(struct optimiser *optimiser)
+static struct reach find_reach(struct optimiser *optimiser, struct diag *diag)
 {
     const struct ir_module *module = optimiser->module;
     struct reach reach = {.has_function = alloc_zeroed(module->functions.count + 1, sizeof(bool)),
@@ -41,9 +51,13 @@ static struct reach find_reach(struct optimiser *optimiser)
     for (uint32_t next = 0; next < reach.functions.count; next++) {
         struct ir_function *function = reach.functions.items[next];
         optimiser_prepare_function(optimiser, function);
-        FOR_EACH_VALUE (value, function)
+        FOR_EACH_VALUE (value, function) {
+            reach.operation_count++;
             for (uint32_t i = 0; i < value->operand_count; i++)
                 reach_symbol(&reach, ir_operand(value, i));
+        }
+        if (!check_size(&reach, function, diag))
+            break;
     }
     free(reach.has_function);
     free(reach.has_variable);
@@ -66,6 +80,9 @@ static void verify(struct ir_function *function, struct diag *diag)
 static void emit_module(const struct reach *reach, struct text *ptx, struct diag *diag)
 {
     struct module_emitter emitter = {.diag = diag};
+    LIST_FOR_EACH (variable, &reach->variables)
+        if (!emit_check_initialiser(&emitter, *variable))
+            return;
     struct text definitions = {0};
     LIST_FOR_EACH (function, &reach->functions)
         if ((*function)->blocks.count)
@@ -92,13 +109,17 @@ static void emit_module(const struct reach *reach, struct text *ptx, struct diag
 bool backend_generate(struct ir_module *module, bool optimise, struct text *ptx, struct diag *diag)
 {
     unsigned earlier_errors = diag->error_count;
+    LIST_FOR_EACH (function, &module->functions)
+        if ((*function)->blocks.count && !(*function)->is_built_in)
+            ir_warn_of_unset_variables(*function, diag);
     struct optimiser optimiser;
     optimiser_start(&optimiser, module, optimise);
-    struct reach reach = find_reach(&optimiser);
+    struct reach reach = find_reach(&optimiser, diag);
     LIST_FOR_EACH (function, &reach.functions)
-        if ((*function)->blocks.count) {
+        if ((*function)->blocks.count && diag->error_count == earlier_errors) {
             optimiser_finish_function(&optimiser, *function);
-            verify(*function, diag);
+            if (check_size(&reach, *function, diag))
+                verify(*function, diag);
         }
     if (diag->error_count == earlier_errors)
         emit_module(&reach, ptx, diag);

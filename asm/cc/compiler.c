@@ -48,6 +48,7 @@ bool cc_compile(const struct source_file *source, const struct cc_options *optio
                               .names = &names,
                               .diag = diag,
                               .input = &input,
+                              .module = module,
                               .is_opencl = options->language == CC_OPENCL,
                               .stack_base = __builtin_frame_address(0)};
         front_attempt(&front, ATTEMPT_LOUD, translate, module);

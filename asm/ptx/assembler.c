@@ -5,7 +5,6 @@
 
 /* Keeps every count and column within 32 bits. */
 #define MAX_SOURCE_BYTES ((size_t)1 << 28)
-#define EXPANSION_ALLOWANCE ((uint64_t)64 << 20)
 
 enum linkage ptx_accept_linkage(struct parser *parser)
 {
@@ -192,7 +191,7 @@ struct module *ptx_assemble(const struct source_file *source, struct diag *diag)
         .diag = diag,
         .module = module,
         .arena = &module->arena,
-        .expansion_budget = EXPANSION_ALLOWANCE + 8 * (uint64_t)source->length,
+        .expansion_budget = EXPANSION_BYTES,
     };
     unsigned earlier_errors = diag->error_count;
     parse_module(&parser);

@@ -1,6 +1,8 @@
 /* PTX text to tokens. */
 #include "asm/ptx/lexer.h"
 
+#include "isa/typography.h"
+
 static bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -196,35 +198,15 @@ void ptx_lexer_skip_to_brace(struct lexer *lexer)
     }
 }
 
-const char *ptx_invalid_token_problem(const struct token *token)
+const char *ptx_invalid_token_problem(struct arena *arena, const struct token *token)
 {
-    /* Most of these arrive with text pasted from slides or a word processor. */
-    static const struct {
-        const char *start, *problem;
-    } problems[] = {
-        {"/*", "this comment never ends"},
-        {"\"", "this string does not end on its line"},
-        {"#", "PTX has no preprocessor, and its comments start with //"},
-        {"\u00A0", "this is a non-breaking space (U+00A0); type an ordinary space"},
-        {"\u202F", "this is a narrow non-breaking space (U+202F); type an ordinary space"},
-        {"\u2002", "this is an en space (U+2002); type an ordinary space"},
-        {"\u2003", "this is an em space (U+2003); type an ordinary space"},
-        {"\u2009", "this is a thin space (U+2009); type an ordinary space"},
-        {"\u200B", "this is a zero-width space (U+200B); delete it"},
-        {"\uFEFF", "this is a byte-order mark (U+FEFF); delete it"},
-        {"\u201C", "this is a curly quote (U+201C); type \""},
-        {"\u201D", "this is a curly quote (U+201D); type \""},
-        {"\u2018", "this is a curly quote (U+2018); type \""},
-        {"\u2019", "this is a curly quote (U+2019); type \""},
-        {"\u2010", "this is a typographic hyphen (U+2010); type -"},
-        {"\u2013", "this is an en dash (U+2013); type -"},
-        {"\u2014", "this is an em dash (U+2014); type -"},
-        {"\u2212", "this is a typographic minus sign (U+2212); type -"},
-        {"\xFF\xFE", "this file is in UTF-16; save it as UTF-8"},
-        {"\xFE\xFF", "this file is in UTF-16; save it as UTF-8"},
-    };
-    for (size_t i = 0; i < COUNT_OF(problems); i++)
-        if (starts_with(token->start, problems[i].start))
-            return problems[i].problem;
+    if (starts_with(token->start, "/*"))
+        return "this comment never ends";
+    if (*token->start == '"')
+        return "this string does not end on its line";
+    if (*token->start == '#')
+        return "PTX has no preprocessor, and its comments start with //";
+    if ((unsigned char)*token->start >= 0x80)
+        return typography_problem(arena, token->start);
     return "this character has no meaning in PTX";
 }

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "isa/arena.h"
 #include "isa/diag.h"
 
 /* A sign of one character is its own kind. */
@@ -46,7 +47,7 @@ void ptx_lexer_next(struct lexer *lexer, struct token *token);
 /* Moves quickly to the next `}` outside comments and strings. */
 void ptx_lexer_skip_to_brace(struct lexer *lexer);
 /* What is wrong with a TOKEN_INVALID. */
-const char *ptx_invalid_token_problem(const struct token *token);
+const char *ptx_invalid_token_problem(struct arena *arena, const struct token *token);
 
 static inline bool is_digit(char character)
 {

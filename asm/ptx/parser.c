@@ -1,6 +1,8 @@
 /* Reading tokens, reporting errors and recovering from them. */
 #include "asm/ptx/parser.h"
 
+enum { MAX_MEMORY_BYTES = 512 << 20 };
+
 bool ptx_accept_word(struct parser *parser, const char *word)
 {
     if (!token_is(&parser->token, word))
@@ -31,7 +33,8 @@ bool ptx_error_at(struct parser *parser, const struct token *token, const char *
 {
     va_list arguments;
     va_start(arguments, format);
-    diag_report(parser->diag, "error", ptx_loc_of(parser, token), format, arguments);
+    if (!parser->is_full)
+        diag_report(parser->diag, "error", ptx_loc_of(parser, token), format, arguments);
     va_end(arguments);
     return false;
 }
@@ -47,7 +50,7 @@ bool ptx_error_expected(struct parser *parser, const char *what)
 {
     const struct token *found = &parser->token;
     if (found->kind == TOKEN_INVALID)
-        return ptx_error_at(parser, found, "%s", ptx_invalid_token_problem(found));
+        return ptx_error_at(parser, found, "%s", ptx_invalid_token_problem(&parser->scratch, found));
     struct token gap = parser->previous;
     gap.column += gap.length;
     if (found->kind == TOKEN_END)
@@ -85,14 +88,29 @@ bool ptx_spend_on_expansion(struct parser *parser, uint64_t bytes)
 {
     if (bytes > parser->expansion_budget)
         return ptx_error_at(parser, &parser->previous,
-                            "this expands to more data than the assembler can hold");
+                            "this expands to more than the %d MB that ranges and lists of labels can take",
+                            EXPANSION_BYTES >> 20);
     parser->expansion_budget -= bytes;
     return true;
 }
 
+void ptx_check_memory(struct parser *parser)
+{
+    /* Instructions and operands are copied once more when they are complete. */
+    size_t bytes = parser->arena->total_bytes + parser->scratch.total_bytes +
+                   2 * sizeof(struct instruction) * parser->instructions.count +
+                   2 * sizeof(struct operand) * parser->operands.count;
+    if (bytes <= MAX_MEMORY_BYTES)
+        return;
+    ptx_error_at(parser, &parser->token, "the file needs more than %d MB of memory to assemble",
+                 MAX_MEMORY_BYTES >> 20);
+    parser->is_full = true;
+    parser->lexer.next = parser->lexer.end;
+}
+
 bool ptx_has_too_many_errors(const struct parser *parser)
 {
-    return parser->diag->error_count > DIAG_SHOWN_ERRORS;
+    return parser->is_full || parser->diag->error_count > DIAG_SHOWN_ERRORS;
 }
 
 /* A statement ends at its semicolon, or else with its line, unless the line plainly goes on. */

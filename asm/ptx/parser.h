@@ -7,7 +7,7 @@
 #include "isa/name_table.h"
 
 /* Of braces, parentheses and operators. It bounds the parser's recursion. */
-enum { MAX_NESTING = 256 };
+enum { MAX_NESTING = 256, EXPANSION_BYTES = 64 << 20, TOKENS_PER_MEMORY_CHECK = 256 };
 
 struct label_use {
     struct operand *operand;
@@ -21,13 +21,13 @@ struct parser {
     struct module *module;
     struct arena *arena;  /* the module's */
     struct arena scratch; /* lives as long as the parser */
-    unsigned nesting;
+    unsigned nesting, token_count;
     uint64_t expansion_budget; /* bytes that a short text may still make us allocate */
 
     struct scope *scope, *module_scope;
     struct name_table mnemonics; /* of struct mnemonic */
     struct name_table origins;   /* the latest .loc at each place */
-    bool has_address_size, has_warned;
+    bool has_address_size, has_warned, is_full;
 
     /* Of the function being read. */
     struct function *function;
@@ -45,8 +45,13 @@ struct parser {
 
 /* ---- parser.c ---- */
 
+/* Once too much is in use, reports that and ends the input. */
+void ptx_check_memory(struct parser *parser);
+
 static inline void advance(struct parser *parser)
 {
+    if (++parser->token_count % TOKENS_PER_MEMORY_CHECK == 0)
+        ptx_check_memory(parser);
     parser->previous = parser->token;
     ptx_lexer_next(&parser->lexer, &parser->token);
 }

@@ -1,6 +1,8 @@
 /* Which functions a kernel can reach, and which of them can call themselves. */
 #include "sim/load/loader.h"
 
+enum { MAX_INSTRUCTIONS = 500000, MAX_ROUTINES = 4096, MAX_CALL_TARGETS = 1000000, MAX_LOOP_DEPTH = 4096 };
+
 struct function_list {
     LIST(const struct function *) list;
     bool is_known;
@@ -35,7 +37,6 @@ static struct routine *routine_for(struct loader *loader, const struct function 
         *routine = ARENA_NEW(loader->arena, struct routine);
         (*routine)->function = function;
         (*routine)->index = program->routines.count;
-        (*routine)->cfg = cfg_build(function, loader->arena);
         ARENA_PUSH(loader->arena, &program->routines, *routine);
     }
     return *routine;
@@ -44,10 +45,9 @@ static struct routine *routine_for(struct loader *loader, const struct function 
 static void add_callee(struct loader *loader, struct routine *caller, const struct function *function)
 {
     struct routine *callee = routine_for(loader, function);
-    LIST_FOR_EACH (known, &caller->callees)
-        if (*known == callee)
-            return;
-    ARENA_PUSH(loader->arena, &caller->callees, callee);
+    if (loader->latest_caller[function->index] != caller)
+        ARENA_PUSH(loader->arena, &caller->callees, callee);
+    loader->latest_caller[function->index] = caller;
 }
 
 static void note_address(bool *is_taken, const struct operand *operand)
@@ -89,6 +89,11 @@ static bool follow_call(struct loader *loader, struct routine *caller, const str
     if (target->kind != OPERAND_FUNCTION) {
         if (!pointer_targets->is_known)
             find_pointer_targets(loader, pointer_targets);
+        loader->call_targets += pointer_targets->list.count;
+        if (loader->call_targets > MAX_CALL_TARGETS)
+            return diag_error(loader->diag, BLAME(loader, instruction, call),
+                              "the kernel's indirect calls have more than %d possible targets in all",
+                              MAX_CALL_TARGETS);
         LIST_FOR_EACH (function, &pointer_targets->list)
             if ((*function)->parameters.count == call->operand_count - call->dest_count - 1)
                 add_callee(loader, caller, *function);
@@ -100,24 +105,55 @@ static bool follow_call(struct loader *loader, struct routine *caller, const str
     else if (function->is_kernel || strncmp(function->name, "cudaLaunchDevice", 16) == 0 ||
              strncmp(function->name, "__cudaCDP", 9) == 0 ||
              strncmp(function->name, "cudaGetParameterBuffer", 22) == 0)
-        return diag_error(loader->diag, call->loc, "launches from a kernel ('%s') are not modelled",
-                          function->source_name);
+        return diag_error(loader->diag, BLAME(loader, instruction, call),
+                          "launches from a kernel ('%s') are not modelled", function->source_name);
     else if (!builtin_of(call))
-        return diag_error(loader->diag, call->loc, "'%s' is called, but this module does not define it",
-                          function->source_name);
+        return diag_error(loader->diag, BLAME(loader, instruction, call),
+                          "'%s' is called, but this module does not define it", function->source_name);
     return true;
+}
+
+static bool check_loop_depth(struct loader *loader, const struct routine *routine)
+{
+    const struct cfg *cfg = routine->cfg;
+    uint32_t *depths = ARENA_ARRAY(&loader->scratch, uint32_t, cfg->blocks.count);
+    LIST_FOR_EACH (index, &cfg->order) {
+        const struct cfg_block *block = &cfg->blocks.items[*index];
+        if (block->loop != *index)
+            continue;
+        depths[*index] = 1 + (block->outer_loop == NO_BLOCK ? 0 : depths[block->outer_loop]);
+        if (depths[*index] > MAX_LOOP_DEPTH)
+            return diag_error(
+                loader->diag,
+                BLAME(loader, instruction, &routine->function->instructions.items[block->first]),
+                "loops are nested more than %d deep", MAX_LOOP_DEPTH);
+    }
+    return true;
+}
+
+static bool check_size(struct loader *loader, const struct routine *routine)
+{
+    const struct function *kernel = loader->program->kernel;
+    if (routine->first_op + routine->function->instructions.count > MAX_INSTRUCTIONS)
+        return diag_error(loader->diag, BLAME(loader, function, kernel),
+                          "'%s' and its functions have more than %d instructions", kernel->source_name,
+                          MAX_INSTRUCTIONS);
+    return routine->index <= MAX_ROUTINES ||
+           diag_error(loader->diag, BLAME(loader, function, kernel), "'%s' can reach more than %d functions",
+                      kernel->source_name, MAX_ROUTINES);
 }
 
 static bool scan_routine(struct loader *loader, struct routine *routine,
                          struct function_list *pointer_targets)
 {
     const struct function *function = routine->function;
+    routine->cfg = cfg_build(function, loader->arena);
     for (uint32_t i = 0; i < function->instructions.count; i++) {
         const struct instruction *instruction = &function->instructions.items[i];
         if (!routine_reaches(routine, i))
             continue;
         if (instruction->opcode == OP_UNSUPPORTED)
-            return diag_error(loader->diag, instruction->loc,
+            return diag_error(loader->diag, BLAME(loader, instruction, instruction),
                               "'%s' is not modelled, and kernel '%s' can reach it", instruction->unsupported,
                               loader->program->kernel->source_name);
         if (instruction->opcode == OP_CALL && !follow_call(loader, routine, instruction, pointer_targets))
@@ -150,9 +186,11 @@ bool find_routines(struct loader *loader)
 {
     struct program *program = loader->program;
     if (!program->kernel->is_defined)
-        return diag_error(loader->diag, program->kernel->loc, "kernel '%s' is declared, but has no body",
-                          program->kernel->source_name);
+        return diag_error(loader->diag, BLAME(loader, function, program->kernel),
+                          "kernel '%s' is declared, but has no body", program->kernel->source_name);
     program->routine_of = ARENA_ARRAY(loader->arena, struct routine *, loader->module->functions.count);
+    loader->latest_caller =
+        ARENA_ARRAY(&loader->scratch, const struct routine *, loader->module->functions.count);
     routine_for(loader, program->kernel);
 
     struct function_list pointer_targets = {0};
@@ -161,7 +199,8 @@ bool find_routines(struct loader *loader)
         struct routine *routine = program->routines.items[i];
         routine->first_op = op_count;
         op_count += routine->function->instructions.count;
-        if (!scan_routine(loader, routine, &pointer_targets))
+        if (!check_size(loader, routine) || !scan_routine(loader, routine, &pointer_targets) ||
+            !check_loop_depth(loader, routine))
             return false;
     }
     ARENA_RESERVE(loader->arena, &program->ops, op_count);

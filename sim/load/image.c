@@ -1,5 +1,7 @@
 #include "sim/load/image.h"
 
+#include "sim/load/blame.h"
+
 enum { FUNCTION_SPACING = 16 };
 
 uint64_t function_address(const struct function *function)
@@ -78,6 +80,17 @@ static bool relocate(const struct image *image, const struct variable *variable,
     return true;
 }
 
+static bool refuse_constant(const struct module *module, const struct variable *variable,
+                            uint64_t total_bytes, const struct gpu_config *config, struct diag *diag)
+{
+    struct arena arena = {0};
+    diag_error(diag, blame_variable(module, &arena, variable),
+               "with '%s' the module has %llu bytes of constant memory, but %s has %u", variable->source_name,
+               (unsigned long long)total_bytes, config->name, config->constant_bytes);
+    arena_free(&arena);
+    return false;
+}
+
 static bool fill_image(struct image *image, const struct device_variables *variables,
                        const struct gpu_config *config, struct diag *diag)
 {
@@ -86,10 +99,7 @@ static bool fill_image(struct image *image, const struct device_variables *varia
         const struct variable *variable = *each;
         constant_bytes += variable->space == SPACE_CONST ? variable->bytes : 0;
         if (constant_bytes > config->constant_bytes)
-            return diag_error(diag, variable->loc,
-                              "with '%s' the module has %llu bytes of constant memory, but %s has %u",
-                              variable->source_name, (unsigned long long)constant_bytes, config->name,
-                              config->constant_bytes);
+            return refuse_constant(image->module, variable, constant_bytes, config, diag);
         if (!allocate(image, variable, diag))
             return false;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/name_table.h"
+#include "sim/load/blame.h"
 #include "sim/load/program.h"
 
 /* A slot's lanes must belong to the same threads whoever uses it, so each width has slots of its own. */
@@ -18,9 +19,14 @@ struct loader {
     struct diag *diag;
     bool *is_read;        /* for each op: some instruction reads one of the registers that it writes */
     bool **has_one_value; /* by routine and register: it is written once, before all its reads */
+    const struct routine **latest_caller; /* by function */
+    uint64_t call_targets;                /* summed over the indirect calls */
     struct name_table constants;
     slot sinks[SLOT_CLASS_COUNT], stack_addresses[SLOT_CLASS_COUNT]; /* 0 until needed */
 };
+
+/* The place of an instruction, function or variable, for an error. */
+#define BLAME(loader, kind, what) blame_##kind((loader)->module, &(loader)->scratch, what)
 
 /* call_graph.c: finds the routines, and refuses what cannot run. */
 bool find_routines(struct loader *loader);

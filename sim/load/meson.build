@@ -1,5 +1,6 @@
 library_sources += files(
   'barrier_joins.c',
+  'blame.c',
   'call_graph.c',
   'constants.c',
   'image.c',

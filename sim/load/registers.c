@@ -2,7 +2,7 @@
  * those of one thread: a masked write leaves the other lanes of a slot alone. */
 #include "sim/load/loader.h"
 
-enum { MAX_REGISTER_BYTES = 64 << 20 };
+enum { MAX_REGISTER_BYTES = 8 << 20 };
 
 /* Positions count a routine's instructions in cfg order, from 1. */
 struct lifetime {
@@ -33,14 +33,6 @@ uint32_t slot_bytes(enum slot_class class)
     return class == SLOT_PREDICATE ? sizeof(uint32_t) : WARP_SIZE * (class == SLOT_WIDE ? 8 : 4);
 }
 
-/* `known` is a block that `dominator` is known to dominate, which shortens the walk. */
-static bool dominates(const struct cfg_block *blocks, uint32_t dominator, uint32_t block, uint32_t known)
-{
-    while (block != known && blocks[block].rank > blocks[dominator].rank)
-        block = blocks[block].dominator;
-    return block == dominator || block == known;
-}
-
 static void note(struct scan *scan, const struct operand *operand, bool is_read, bool is_whole_write)
 {
     if (operand->kind != OPERAND_REGISTER)
@@ -51,7 +43,7 @@ static void note(struct scan *scan, const struct operand *operand, bool is_read,
         life->first_block = scan->block;
         life->starts_afresh = is_whole_write;
     } else if (life->starts_afresh) {
-        life->starts_afresh = dominates(scan->blocks, life->first_block, scan->block, life->last_block);
+        life->starts_afresh = cfg_dominates(scan->routine->cfg, life->first_block, scan->block);
     }
     life->end = scan->position;
     life->last_block = scan->block;
@@ -185,7 +177,8 @@ static bool lay_out_class(struct loader *loader, enum slot_class class, struct l
     struct stacked_total total = stack_frames(loader, sizes, starts);
     uint32_t bytes = slot_bytes(class);
     if ((total.frame + total.window) * bytes > MAX_REGISTER_BYTES)
-        return diag_error(loader->diag, program->kernel->loc, "the kernel has too many live registers");
+        return diag_error(loader->diag, BLAME(loader, function, program->kernel),
+                          "the live registers of a warp take more than %d MB", MAX_REGISTER_BYTES >> 20);
 
     LIST_FOR_EACH (each, &program->routines) {
         struct routine *routine = *each;

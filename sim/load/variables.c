@@ -15,14 +15,14 @@ static bool place_parameters(struct loader *loader)
     uint64_t end = 0;
     LIST_FOR_EACH (parameter, &program->kernel->parameters) {
         if (parameter->kind != OPERAND_VARIABLE)
-            return diag_error(loader->diag, program->kernel->loc,
+            return diag_error(loader->diag, BLAME(loader, function, program->kernel),
                               "a kernel's parameters must be in .param space");
         const struct variable *variable = parameter->variable;
         uint64_t offset = round_up(end, MAX(variable->alignment, 1));
         end = offset + variable->bytes;
         if (end > MAX_PARAMETER_BYTES)
-            return diag_error(loader->diag, variable->loc, "a kernel's parameters can have at most %d bytes",
-                              MAX_PARAMETER_BYTES);
+            return diag_error(loader->diag, BLAME(loader, variable, variable),
+                              "a kernel's parameters can have at most %d bytes", MAX_PARAMETER_BYTES);
         ARENA_PUSH(loader->arena, &program->parameters,
                    (struct kernel_parameter){variable, (uint32_t)offset});
         program->addresses[variable->id] = PARAMETER_START + (uint32_t)offset;
@@ -56,8 +56,11 @@ static bool place(struct loader *loader, struct space_map *map, struct placement
 {
     const struct placement *placed = space_map_add(map, loader->arena, placement, span);
     if (!placed)
-        return diag_error(loader->diag, placement.variable->loc, "too many variables in %s memory",
-                          space_names[placement.variable->space]);
+        return diag_error(loader->diag, BLAME(loader, variable, placement.variable),
+                          "a kernel can use at most %u %s", (map->end - map->start) / GRANULE_BYTES,
+                          placement.variable->space == SPACE_SHARED
+                              ? "shared variables"
+                              : "local variables and arguments of calls");
     loader->program->addresses[placement.variable->id] = placed->address;
     return true;
 }
@@ -72,7 +75,7 @@ static bool place_static_shared(struct loader *loader, const struct variable *va
     struct program *program = loader->program;
     uint64_t offset = round_up(program->static_shared_bytes, MAX(variable->alignment, 1));
     if (offset + variable->bytes > loader->config->max_static_shared_bytes)
-        return diag_error(loader->diag, variable->loc,
+        return diag_error(loader->diag, BLAME(loader, variable, variable),
                           "with '%s' the kernel declares %llu bytes of shared memory, but %s allows %u",
                           variable->source_name, (unsigned long long)(offset + variable->bytes),
                           loader->config->name, loader->config->max_static_shared_bytes);
@@ -167,7 +170,7 @@ static bool measure_local(struct loader *loader, const struct variable *variable
     if (!routine)
         return true;
     if (variable->bytes > loader->config->max_local_bytes)
-        return diag_error(loader->diag, variable->loc,
+        return diag_error(loader->diag, BLAME(loader, variable, variable),
                           "'%s' has %llu bytes, but a thread of %s has at most %u", variable->source_name,
                           (unsigned long long)variable->bytes, loader->config->name,
                           loader->config->max_local_bytes);
@@ -199,7 +202,7 @@ static bool place_local(struct loader *loader, const struct variable *const *use
     struct stacked_total total = stack_frames(loader, needs.sizes, starts);
     uint64_t limit = loader->config->max_local_bytes;
     if (declared.frame + declared.window > limit || total.frame + total.window > UINT32_MAX / WARP_SIZE)
-        return diag_error(loader->diag, program->kernel->loc,
+        return diag_error(loader->diag, BLAME(loader, function, program->kernel),
                           "a thread needs %llu bytes of local memory, but %s allows %llu",
                           (unsigned long long)(total.frame + total.window), loader->config->name,
                           (unsigned long long)limit);

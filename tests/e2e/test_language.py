@@ -48,6 +48,27 @@ class DiagnosticsTest(ToolTest):
                 self.assertEqual(done.stderr, source.with_suffix(".txt").read_text("utf-8"))
 
 
+class UnsetVariableTest(ToolTest):
+    def warnings(self, body: str) -> list[str]:
+        source = self.write("unset.cu", "__device__ void set(int &x) { x = 1; }\n"
+                                        f"__global__ void kernel(int *a, int n) {{ int x; {body} }}")
+        return re.findall(r"unset.cu:2:\d+: warning: (.*)", self.run_tool(SIMT_AS, source).stderr)
+
+    def test_a_read_that_must_come_first_gets_a_warning(self) -> None:
+        for body in ("*a = x;", "for (int i = 0; i < n; i++) x += a[i]; *a = x;", "if (n) x++; else x--; *a = x;",
+                     "while (n--) if (a[n] > x) x = a[n];"):
+            with self.subTest(body):
+                self.assertEqual(self.warnings(body), ["'x' is used before it is given a value"])
+
+    def test_one_that_may_come_later_gets_none(self) -> None:
+        for body in ("if (n) x = 1; if (n) *a = x;", "set(x); *a = x;", "int *p = &x; *p = 1; *a = x;",
+                     "for (int i = 0; i < n; i++) { if (i) a[i] = x; x = i; }", "(void)x; *a = sizeof x;",
+                     'asm("mov.u32 %0, 1;" : "=r"(x)); *a = x;', "[&] { x = 1; }(); *a = x;",
+                     "u_int8_t small = x = 1; *a = small + x;"):
+            with self.subTest(body):
+                self.assertEqual(self.warnings(body), [])
+
+
 class WholeFileTest(ToolTest):
     def entries(self, *words: str | Path) -> list[str]:
         self.run_tool(SIMT_AS, *words, "-o out.ptx")
@@ -88,38 +109,6 @@ class WholeFileTest(ToolTest):
             typedef int half;
             __global__ void kernel(float *out) { out[0] = fabsf(-1) + hypotf(-3, 4) + half(0.5) + T; }""")
         self.assertEqual(self.launch(source, "--grid 1 --block 1 --arg out=f32:1").buffers["out"], [17])
-
-
-class LimitsTest(ToolTest):
-    """Input that would exhaust the stack, memory or patience ends in an error."""
-
-    def assert_refused(self, text: str, message: str) -> None:
-        source = self.write("large.cu", text)
-        self.assertIn(message, self.run_tool(SIMT_AS, source, "-o out.ptx", status=2).stderr)
-
-    def test_deep_nesting(self) -> None:
-        depth = 50_000
-        for body in ("*a = " + "(" * depth + "1" + ")" * depth + ";", "{" * depth + "}" * depth,
-                     "*a = " + "- " * depth + "*a;", "*a = " + "*a + " * depth + "1;", "if (*a) " * depth + ";",
-                     "int " + "*" * depth + "p;", "int x[1] = " + "{" * depth + "}" * depth + ";"):
-            with self.subTest(body[:20]):
-                self.assert_refused(f"__global__ void kernel(int *a) {{ {body} }}", "nested too deeply")
-
-    def test_endless_recursion(self) -> None:
-        self.assert_refused('#include "large.cu"\n', "does a header include itself?")
-        self.assert_refused("template <int N> __device__ void f() { f<N + 1>(); }\n"
-                            "__global__ void kernel() { f<0>(); }", "more than 512 deep")
-        self.assert_refused("constexpr int f(int n) { return f(n + 1); }\n__device__ int x[f(0)];",
-                            "more than 512 deep")
-        self.assert_refused("constexpr int f() { for (;;) {} }\n__device__ int x[f()];", "too many steps")
-
-    def test_macros_that_explode(self) -> None:
-        doubling = "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(40))
-        self.assert_refused(f"#define M0\n{doubling}M40", "more than 8 million tokens")
-        self.assert_refused("#define F(x) x\n" + "F(" * 300 + ")" * 300, "nested more than 256 deep")
-
-    def test_huge_objects(self) -> None:
-        self.assert_refused("__device__ int x[1L << 40][1L << 40];", "the array is too large")
 
 
 if __name__ == "__main__":

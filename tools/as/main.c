@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "tools/common/files.h"
+#include "tools/common/pasted.h"
 #include "tools/common/source.h"
 
 struct settings {
@@ -100,7 +101,7 @@ static bool run(struct words words)
 {
     struct settings settings = {.compile = COMPILE_DEFAULTS, .output = "-"};
     struct words operands = {0};
-    if (!options_read(option_table, words, NULL, &settings, &operands))
+    if (!options_read(option_table, pasted_words(words, "--"), NULL, &settings, &operands))
         return false;
     if (settings.help) {
         print_help();

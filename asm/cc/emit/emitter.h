@@ -5,6 +5,7 @@
 #include "asm/cc/ir/flow.h"
 
 struct module_emitter {
+    uint64_t initialised_bytes;
     struct diag *diag;
     LIST(const struct source_file *) files; /* for .file, numbered from 1 */
 };
@@ -74,6 +75,8 @@ void emit_function(struct module_emitter *module, struct ir_function *function, 
 
 /* variables.c */
 const char *emit_variable_name(struct arena *arena, const struct ir_variable *variable);
+/* Counts it towards the limit on all of them. */
+bool emit_check_initialiser(struct module_emitter *module, const struct ir_variable *variable);
 void emit_variable(const struct ir_variable *variable, struct text *ptx, struct diag *diag);
 /* In double quotes, with the escapes of docs/annotations.md. */
 void emit_quoted(struct text *text, const char *string);

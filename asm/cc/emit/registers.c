@@ -4,6 +4,9 @@
 
 #include "asm/cc/emit/emitter.h"
 
+/* Thousands of values that live through thousands of blocks get registers of their own instead. */
+enum { MOST_BLOCK_VISITS = 1 << 22 };
+
 struct use {
     const struct ir_block *block;
     uint32_t end; /* the position after it */
@@ -17,6 +20,7 @@ struct liveness {
         LIST(struct use) uses;
     } * values;                      /* by id */
     const struct ir_value **live_in; /* by block index: the latest value found to be live there */
+    uint64_t block_visits;
 };
 
 static void number_positions(struct liveness *l)
@@ -72,6 +76,10 @@ static void find_ranges(struct liveness *l, const struct ir_value *value)
 {
     struct emitter *e = l->e;
     struct value_facts *facts = &l->values[value->id];
+    if (l->block_visits > MOST_BLOCK_VISITS) {
+        add_range(e, &e->classes[value->id], (struct live_range){0, UINT32_MAX});
+        return;
+    }
     LIST(struct live_range) ranges = {0};
     LIST_PUSH(&ranges, (struct live_range){facts->defined_at, facts->defined_at + 1});
     while (facts->uses.count) {
@@ -83,6 +91,7 @@ static void find_ranges(struct liveness *l, const struct ir_value *value)
         if (is_home || l->live_in[use.block->index] == value)
             continue;
         l->live_in[use.block->index] = value;
+        l->block_visits++;
         LIST_FOR_EACH (from, &use.block->predecessors)
             ARENA_PUSH(&e->arena, &facts->uses, (struct use){*from, e->block_spans[(*from)->index].end});
     }
@@ -149,7 +158,7 @@ void registers_assign(struct emitter *e)
 {
     struct ir_function *function = e->function;
     struct liveness l = {e, ARENA_ARRAY(&e->arena, struct value_facts, function->value_count),
-                         ARENA_ARRAY(&e->arena, const struct ir_value *, function->blocks.count)};
+                         .live_in = ARENA_ARRAY(&e->arena, const struct ir_value *, function->blocks.count)};
     e->classes = ARENA_ARRAY(&e->arena, struct register_class, function->value_count);
     e->block_spans = ARENA_ARRAY(&e->arena, struct live_range, function->blocks.count);
     number_positions(&l);

@@ -4,7 +4,7 @@
 
 #include "asm/cc/emit/emitter.h"
 
-enum { ADDRESS_BYTES = 8 };
+enum { ADDRESS_BYTES = 8, INITIALISER_LIMIT_BYTES = 16 << 20 };
 
 void emit_quoted(struct text *text, const char *string)
 {
@@ -22,11 +22,29 @@ const char *emit_variable_name(struct arena *arena, const struct ir_variable *va
     return variable->name ? variable->name : arena_format(arena, "__local%u", variable->index);
 }
 
-static void emit_bytes(const struct ir_variable *variable, struct text *ptx)
+/* Zeros at the end need no writing. */
+static uint64_t initialised_bytes(const struct ir_variable *variable)
 {
     uint64_t count = variable->initialiser ? variable->bytes : 0;
     while (count && !variable->initialiser[count - 1])
         count--;
+    LIST_FOR_EACH (relocation, &variable->relocations)
+        count = MAX(count, relocation->offset + ADDRESS_BYTES);
+    return count;
+}
+
+bool emit_check_initialiser(struct module_emitter *module, const struct ir_variable *variable)
+{
+    module->initialised_bytes += initialised_bytes(variable);
+    return module->initialised_bytes <= INITIALISER_LIMIT_BYTES ||
+           diag_error(module->diag, variable->loc,
+                      "the file's initialisers have more than %d MB; pass such data in a buffer",
+                      INITIALISER_LIMIT_BYTES >> 20);
+}
+
+static void emit_bytes(const struct ir_variable *variable, struct text *ptx)
+{
+    uint64_t count = initialised_bytes(variable);
     for (uint64_t i = 0; i < count; i++)
         text_format(ptx, "%s%u", i ? ", " : " = {", variable->initialiser[i]);
     text_add(ptx, count ? "}" : "");
@@ -45,7 +63,7 @@ static void emit_address(const struct ir_relocation *relocation, struct text *pt
 /* An initialiser that holds addresses is written as 64-bit words. */
 static void emit_words(const struct ir_variable *variable, struct text *ptx, struct diag *diag)
 {
-    uint64_t count = divide_up(variable->bytes, ADDRESS_BYTES);
+    uint64_t count = divide_up(initialised_bytes(variable), ADDRESS_BYTES);
     const struct ir_relocation **addresses = alloc_zeroed(count, sizeof(struct ir_relocation *));
     LIST_FOR_EACH (relocation, &variable->relocations) {
         if (relocation->offset % ADDRESS_BYTES)

@@ -4,6 +4,12 @@
     typedef unsigned type u##name; \
     namespace std { using ::name; using ::u##name; }
 
+/* From sys/types.h, which nvcc includes unasked. */
+typedef unsigned char u_int8_t, u_char;
+typedef unsigned short u_int16_t, u_short;
+typedef unsigned int u_int32_t, u_int;
+typedef unsigned long u_int64_t, u_long;
+
 __SIMT_INTEGER(int8_t, char)
 __SIMT_INTEGER(int_least8_t, char)
 __SIMT_INTEGER(int_fast8_t, char)

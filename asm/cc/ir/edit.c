@@ -11,6 +11,12 @@ static struct ir_value **new_operands(struct ir_function *function, enum ir_op o
     return count ? ARENA_ARRAY(&function->module->arena, struct ir_value *, count) : NULL;
 }
 
+static uint32_t new_id(struct ir_function *function, uint32_t operand_count)
+{
+    function->module->value_count += 1 + operand_count / 8;
+    return function->value_count++;
+}
+
 struct ir_value *ir_new_value(struct ir_function *function, enum ir_op op, enum ir_type type,
                               uint32_t operand_count)
 {
@@ -19,7 +25,7 @@ struct ir_value *ir_new_value(struct ir_function *function, enum ir_op op, enum 
     value->type = type;
     value->operand_count = operand_count;
     value->operands = new_operands(function, op, operand_count);
-    value->id = function->value_count++;
+    value->id = new_id(function, operand_count);
     return value;
 }
 
@@ -30,7 +36,7 @@ struct ir_value *ir_clone_value(struct ir_function *function, const struct ir_va
     for (uint32_t i = 0; i < value->operand_count; i++)
         clone->operands[i] = ir_operand(value, i);
     clone->block = NULL;
-    clone->id = function->value_count++;
+    clone->id = new_id(function, value->operand_count);
     return clone;
 }
 

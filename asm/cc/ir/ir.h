@@ -240,7 +240,17 @@ struct ir_module {
     LIST(struct ir_variable *) variables;
     struct ir_value **constants; /* a hash table, so that equal constants are one value */
     uint32_t constant_count, constant_capacity;
+    uint64_t value_count; /* of all that were ever made; a phi with many operands counts as several */
 };
+
+/* Of the values that a module has at one time, and of all that are made on the way. */
+enum { IR_OPERATION_LIMIT = 1000 * 1000, IR_VALUE_LIMIT = 3 * IR_OPERATION_LIMIT };
+
+/* Passes that multiply code then stop, perhaps halfway, and the module is refused. */
+static inline bool ir_is_too_large(const struct ir_module *module)
+{
+    return module->value_count > IR_VALUE_LIMIT;
+}
 
 struct ir_module *ir_module_create(void);
 void ir_module_destroy(struct ir_module *module);

@@ -8,5 +8,6 @@ library_sources += files(
   'evaluate.c',
   'flow.c',
   'ir.c',
+  'unset.c',
   'verify.c',
 )

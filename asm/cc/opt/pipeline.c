@@ -8,6 +8,7 @@ enum {
     /* Inlining stops here, so that a deep tree of calls cannot grow without bound. */
     LARGEST_CALLER_VALUES = 50000,
     LARGEST_ALWAYS_INLINED_VALUES = 500,
+    DEEPEST_INLINING = 1024,
 };
 
 struct function_state {
@@ -17,8 +18,8 @@ struct function_state {
 
 void optimiser_start(struct optimiser *optimiser, struct ir_module *module, bool optimise)
 {
-    *optimiser = (struct optimiser){module, optimise,
-                                    alloc_zeroed(module->functions.count + 1, sizeof(struct function_state))};
+    *optimiser = (struct optimiser){
+        module, optimise, .states = alloc_zeroed(module->functions.count + 1, sizeof(struct function_state))};
 }
 
 void optimiser_end(struct optimiser *optimiser)
@@ -49,12 +50,12 @@ static bool should_inline(struct optimiser *optimiser, const struct ir_value *ca
         return false;
     struct ir_function *callee = target->function;
     if (!callee->blocks.count || callee->is_kernel || callee->inlining == IR_INLINE_NEVER ||
-        !arguments_fit(call, callee))
+        !arguments_fit(call, callee) || optimiser->depth > DEEPEST_INLINING)
         return false;
     struct function_state *state = &optimiser->states[callee->index];
     state->is_recursive |= state->stage == IN_PROGRESS;
     optimiser_prepare_function(optimiser, callee);
-    return !state->is_recursive &&
+    return !state->is_recursive && !ir_is_too_large(optimiser->module) &&
            (callee->value_count <= LARGEST_ALWAYS_INLINED_VALUES ||
             call->block->function->value_count + callee->value_count <= LARGEST_CALLER_VALUES);
 }
@@ -81,7 +82,7 @@ static bool inline_calls(struct optimiser *optimiser, struct ir_function *functi
 static void clean_up(struct ir_function *function)
 {
     bool changed = true;
-    for (int round = 0; changed && round < MOST_ROUNDS; round++) {
+    for (int round = 0; changed && round < MOST_ROUNDS && !ir_is_too_large(function->module); round++) {
         opt_promote_slots(function, false);
         changed = opt_simplify_values(function, true);
         opt_remove_dead_code(function);
@@ -94,7 +95,7 @@ static void clean_up(struct ir_function *function)
 
 static void clean_up_as_written(struct ir_function *function)
 {
-    for (bool changed = true; changed;) {
+    for (bool changed = true; changed && !ir_is_too_large(function->module);) {
         changed = opt_promote_slots(function, true);
         opt_simplify_values(function, false);
         opt_remove_dead_code(function);
@@ -104,9 +105,10 @@ static void clean_up_as_written(struct ir_function *function)
 
 static void simplify_loops(struct ir_function *function)
 {
-    if (opt_rotate_loops(function))
+    if (!ir_is_too_large(function->module) && opt_rotate_loops(function))
         clean_up(function);
-    for (int round = 0; round < MOST_ROUNDS && opt_unroll_fully(function); round++)
+    for (int round = 0;
+         round < MOST_ROUNDS && !ir_is_too_large(function->module) && opt_unroll_fully(function); round++)
         clean_up(function);
 }
 
@@ -116,6 +118,7 @@ void optimiser_prepare_function(struct optimiser *optimiser, struct ir_function 
     if (state->stage != UNSEEN || !function->blocks.count)
         return;
     state->stage = IN_PROGRESS;
+    optimiser->depth++;
     opt_join_returns(function);
     inline_calls(optimiser, function);
     if (is_optimised(optimiser, function)) {
@@ -128,6 +131,7 @@ void optimiser_prepare_function(struct optimiser *optimiser, struct ir_function 
         clean_up_as_written(function);
     }
     ir_analyse_flow(function);
+    optimiser->depth--;
     state->stage = PREPARED;
 }
 

@@ -7,6 +7,7 @@ struct optimiser {
     struct ir_module *module;
     bool optimise; /* if not, the user's branches, loops and memory accesses stay as written */
     struct function_state *states; /* by function index */
+    unsigned depth;                /* functions whose preparation waits for a callee's */
 };
 
 void optimiser_start(struct optimiser *optimiser, struct ir_module *module, bool optimise);

@@ -164,7 +164,7 @@ static void place_phis(struct promoter *p)
     p->first_phi = p->function->value_count;
     LIST_FOR_EACH (each, &p->pieces) {
         struct piece *piece = *each;
-        while (piece->crosses_blocks && piece->stored_in.count) {
+        while (piece->crosses_blocks && piece->stored_in.count && !ir_is_too_large(p->function->module)) {
             const block_list *frontier = &frontiers[LIST_POP(&piece->stored_in)->index];
             LIST_FOR_EACH (join, frontier) {
                 if (last_placed[(*join)->index] == piece)

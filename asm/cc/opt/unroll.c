@@ -118,6 +118,8 @@ static bool unroll(struct ir_function *function, bool (*choose)(struct ir_loop *
     if (plans.count)
         copier_prepare(&c);
     LIST_FOR_EACH (plan, &plans) {
+        if (ir_is_too_large(function->module))
+            break;
         plan->loop->header->unroll = IR_UNROLL_DEFAULT;
         replace(&c, plan);
     }

@@ -1,6 +1,7 @@
 /* Moves over tokens: expecting them, and skipping them without parsing. */
 #include "asm/cc/parse/parser.h"
 #include "asm/cc/preprocess/literal.h"
+#include "isa/typography.h"
 
 void fail_expected(struct front *f, const char *what)
 {
@@ -13,8 +14,7 @@ void fail_expected(struct front *f, const char *what)
     if (token->kind != TOKEN_STRAY)
         fail_at(f, token->loc, "expected %s before '%.40s'", what, text);
     if ((unsigned char)text[0] >= 0x80)
-        fail_at(f, token->loc,
-                "stray character outside ASCII, as comes with code copied from slides; type it again");
+        fail_at(f, token->loc, "%s", typography_problem(f->arena, text));
     if (strpbrk(text, "\"'"))
         fail_at(f, token->loc, "this quote is not closed on its line");
     fail_at(f, token->loc, "stray '%c' in the program", text[0] > ' ' && text[0] < 0x7F ? text[0] : '?');

@@ -1,6 +1,8 @@
 /* Declarators: the pointers, arrays and parameter lists around a declared name. */
 #include "asm/cc/parse/parser.h"
 
+enum { PARAMETER_LIMIT = 1024 };
+
 const struct type *parse_pointers(struct front *f, const struct type *type)
 {
     while (peek(f) == TOKEN_STAR || peek(f) == TOKEN_AND || peek(f) == TOKEN_AND_AND) {
@@ -65,6 +67,8 @@ static void parse_parameter_group(struct front *f, struct declarator *declarator
         struct variable *parameter = parse_parameter(f, &is_pack);
         struct type *type = type_copy(f, type_unqualified(f, parameter->type));
         type->is_expansion = is_pack && !each.packs.count;
+        if (declarator->parameters.count == PARAMETER_LIMIT)
+            fail_at(f, parameter->loc, "a function can have at most %d parameters", PARAMETER_LIMIT);
         PUSH(f, &declarator->parameters, parameter);
         PUSH(f, &function->parameters, type);
         function->is_dependent |= type->is_dependent;

@@ -228,6 +228,7 @@ static struct stmt *parse_case(struct front *f)
         owner->otherwise = label;
     } else {
         label->value = expr_integer(f, owner->value->type, (uint64_t)parse_integer_constant(f), word->loc);
+        f->steps += owner->children.count / 2;
         LIST_FOR_EACH (other, &owner->children)
             if ((*other)->value->integer == label->value->integer)
                 fail_at(f, word->loc, "the switch already has a case for %lld",

@@ -1,14 +1,38 @@
 /* Directives: conditional groups, definitions, includes, messages and pragmas. */
 #include "asm/cc/preprocess/literal.h"
 #include "asm/cc/preprocess/state.h"
+#include "isa/typography.h"
 
 /* The rest of the line, on the heap. */
-static token_list read_line(struct lexer *lexer)
+static token_list read_line(struct preprocessor *pp, struct lexer *lexer)
 {
     token_list line = {0};
-    while (!lexer_at_line_end(lexer))
+    while (!lexer_at_line_end(lexer)) {
         LIST_PUSH(&line, lexer_next(lexer));
+        if (!pp_spend(pp, 1, LIST_LAST(&line).loc))
+            break;
+    }
     return line;
+}
+
+/* The same as written. */
+static const char *rest_of_line(struct preprocessor *pp)
+{
+    struct lexer *lexer = &pp_file(pp)->lexer;
+    lexer_at_line_end(lexer);
+    const char *start = lexer->at, *end = start;
+    while (!lexer_at_line_end(lexer) && pp_spend(pp, 1, lexer_next(lexer).loc))
+        end = lexer->at;
+    return arena_string(pp->arena, start, (size_t)(end - start));
+}
+
+/* Such a character would otherwise be blamed on the directive. */
+static bool check_typography(struct preprocessor *pp, const token_list *line)
+{
+    LIST_FOR_EACH (token, line)
+        if (token->kind == TOKEN_STRAY && typography_is_look_alike(token->name->text))
+            return diag_error(pp->diag, token->loc, "%s", typography_problem(pp->arena, token->name->text));
+    return true;
 }
 
 static bool check_macro_name(struct preprocessor *pp, const struct token *directive, const token_list *line)
@@ -21,10 +45,10 @@ static bool check_macro_name(struct preprocessor *pp, const struct token *direct
 /* Evaluates the rest of an #if, #ifdef, #ifndef or one of their #elif forms. */
 static bool test_holds(struct preprocessor *pp, const struct token *directive)
 {
-    token_list line = read_line(&pp_file(pp)->lexer);
+    token_list line = read_line(pp, &pp_file(pp)->lexer);
     const char *suffix = strstr(directive->name->text, "if") + 2;
     bool holds =
-        !*suffix ? condition_holds(pp, &line, directive->loc)
+        !*suffix ? check_typography(pp, &line) && condition_holds(pp, &line, directive->loc)
                  : check_macro_name(pp, directive, &line) && !macro_find(pp, line.items) == (*suffix == 'n');
     LIST_FREE(&line);
     return holds;
@@ -58,7 +82,7 @@ static bool continue_conditional(struct preprocessor *pp, const struct token *di
         is_read = !open->was_taken && (open->had_else || test_holds(pp, directive));
         open->was_taken |= is_read;
     }
-    lexer_rest_of_line(&pp_file(pp)->lexer);
+    rest_of_line(pp);
     return is_read;
 }
 
@@ -66,7 +90,7 @@ static void skip_groups(struct preprocessor *pp)
 {
     struct lexer *lexer = &pp_file(pp)->lexer;
     unsigned depth = 0;
-    for (struct token token; (token = lexer_next(lexer)).kind != TOKEN_END;) {
+    for (struct token token; (token = lexer_next(lexer)).kind != TOKEN_END && pp_spend(pp, 1, token.loc);) {
         if (token.kind != TOKEN_HASH || !token.starts_line || lexer_at_line_end(lexer))
             continue;
         struct token directive = lexer_next(lexer);
@@ -91,7 +115,7 @@ static void run_include(struct preprocessor *pp, const struct token *directive, 
     const char *name = line->count ? include_name(pp, &at, at + line->count, &is_quoted) : NULL;
     if (name)
         include_file(pp, name, is_quoted, line->items[0].loc);
-    else
+    else if (check_typography(pp, line))
         diag_error(pp->diag, directive->loc, "#include must be followed by \"FILE\" or <FILE>");
     LIST_FREE(&expanded);
 }
@@ -155,7 +179,7 @@ void directive_run_pragma_operator(struct preprocessor *pp, const struct token *
     struct lexer lexer;
     lexer_start(&lexer, pp->names, pp->diag, &file);
     lexer.is_builtin = string->is_builtin;
-    token_list line = read_line(&lexer);
+    token_list line = read_line(pp, &lexer);
     LIST_FOR_EACH (token, &line)
         token->loc = string->loc;
     run_pragma(pp, &line);
@@ -205,8 +229,7 @@ static void report_unknown(struct preprocessor *pp, const struct token *directiv
 static void run_with_line(struct preprocessor *pp, const struct token *directive)
 {
     const struct name *name = directive->name;
-    token_list line = read_line(&pp_file(pp)->lexer);
-    pp_spend(pp, line.count, directive->loc);
+    token_list line = read_line(pp, &pp_file(pp)->lexer);
     if (name_is(name, "define")) {
         if (check_macro_name(pp, directive, &line))
             macro_define(pp, &line);
@@ -220,7 +243,8 @@ static void run_with_line(struct preprocessor *pp, const struct token *directive
     } else if (name_is(name, "line")) {
         run_line(pp, directive, &line);
     } else if (directive->kind != TOKEN_NUMBER) { /* a line marker, left by another preprocessor */
-        report_unknown(pp, directive);
+        if (check_typography(pp, &line))
+            report_unknown(pp, directive);
     }
     LIST_FREE(&line);
 }
@@ -240,9 +264,9 @@ void directive_run(struct preprocessor *pp)
         if (!continue_conditional(pp, &directive))
             skip_groups(pp);
     } else if (name_is(directive.name, "error")) {
-        diag_error(pp->diag, directive.loc, "#error %s", lexer_rest_of_line(lexer));
+        diag_error(pp->diag, directive.loc, "#error %s", rest_of_line(pp));
     } else if (name_is(directive.name, "warning")) {
-        diag_warning(pp->diag, directive.loc, "#warning %s", lexer_rest_of_line(lexer));
+        diag_warning(pp->diag, directive.loc, "#warning %s", rest_of_line(pp));
     } else {
         run_with_line(pp, &directive);
     }

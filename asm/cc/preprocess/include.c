@@ -5,7 +5,7 @@
 #include "asm/cc/preprocess/state.h"
 #include "isa/encoding.h"
 
-enum { FILE_BYTES_LIMIT = 64 << 20, BYTES_PER_TOKEN = 8 };
+enum { FILE_BYTES_LIMIT = 64 << 20 };
 
 /* Of the C library and the CUDA toolkit, even when the name is written in quotes. */
 static bool is_system_header(const char *name)
@@ -129,7 +129,7 @@ void include_file(struct preprocessor *pp, const char *name, bool is_quoted, str
         return;
     struct source_file *file = read_source(pp, path);
     if (!file)
-        diag_error(pp->diag, loc, "cannot read '%s' as text", path);
+        diag_error(pp->diag, loc, "cannot read '%s' as text of at most %d MB", path, FILE_BYTES_LIMIT >> 20);
     else if (pp_spend(pp, 100 + file->length / BYTES_PER_TOKEN, loc))
         pp_open_file(pp, file);
 }

@@ -1,6 +1,10 @@
 /* Characters to preprocessing tokens. There are no trigraphs or digraphs. */
 #include "asm/cc/preprocess/lexer.h"
 
+#include "isa/typography.h"
+
+enum { LONGEST_RAW_DELIMITER = 16 };
+
 /* The length of a backslash and the line break after it, or 0. */
 static size_t splice_length(const char *at, const char *end)
 {
@@ -54,6 +58,15 @@ static const char *line_end(const struct lexer *lexer)
     return end ? end : lexer->end;
 }
 
+static void skip_pasted_space(struct lexer *lexer)
+{
+    if (!lexer->has_warned)
+        diag_warning(lexer->diag, here(lexer), "%s, here and below, since other compilers refuse it",
+                     typography_problem(lexer->names->arena, lexer->at));
+    lexer->has_warned = true;
+    lexer->at += typography_space_length(lexer->at);
+}
+
 bool lexer_at_line_end(struct lexer *lexer)
 {
     for (;;) {
@@ -67,19 +80,12 @@ bool lexer_at_line_end(struct lexer *lexer)
             if (!close)
                 diag_error(lexer->diag, here(lexer), "unterminated /* comment");
             advance_to(lexer, close ? close + 2 : lexer->end);
+        } else if ((unsigned char)*at >= 0x80 && typography_space_length(at)) {
+            skip_pasted_space(lexer);
         } else {
             return *at == '\n' || at == lexer->end;
         }
     }
-}
-
-const char *lexer_rest_of_line(struct lexer *lexer)
-{
-    lexer_at_line_end(lexer);
-    const char *start = lexer->at, *end = start;
-    for (; !lexer_at_line_end(lexer); end = lexer->at)
-        lexer_next(lexer);
-    return arena_string(lexer->names->arena, start, (size_t)(end - start));
 }
 
 static bool is_digit(char c)
@@ -100,7 +106,7 @@ static size_t foreign_letter_length(const char *at)
     for (size_t i = 1; i < length; i++)
         if ((at[i] & 0xC0) != 0x80)
             return 0;
-    return length;
+    return length && !typography_is_look_alike(at) ? length : 0;
 }
 
 static const char *word_end(const char *at)
@@ -124,27 +130,35 @@ static const char *number_end(const char *at)
     }
 }
 
-/* NULL if the quote is not closed on its line. */
-static const char *quoted_end(const char *quote)
+/* NULL if the quote is not closed on its line. Then no later one of its kind on that line is either. */
+static const char *quoted_end(struct lexer *lexer, const char *quote)
 {
-    for (const char *at = quote + 1; *at && *at != '\n'; at++) {
+    const char **unclosed_until = &lexer->unclosed_until[*quote == '"'], *at = quote + 1;
+    if (*unclosed_until && quote < *unclosed_until)
+        return NULL;
+    for (; *at && *at != '\n'; at++) {
         if (*at == *quote)
             return at + 1;
         if (*at == '\\' && at[1])
             at++;
     }
+    *unclosed_until = at;
     return NULL;
 }
 
 /* R"delimiter( ... )delimiter" */
-static const char *raw_string_end(const char *quote)
+static const char *raw_string_end(struct lexer *lexer, const char *quote)
 {
-    size_t delimiter = strcspn(quote + 1, "( \n");
-    if (quote[1 + delimiter] != '(')
+    size_t delimiter = 0;
+    while (delimiter < LONGEST_RAW_DELIMITER && !strchr("( \n", quote[1 + delimiter]))
+        delimiter++;
+    if (*quote != '"' || quote[1 + delimiter] != '(')
         return NULL;
     for (const char *at = quote + 1 + delimiter; (at = strchr(at, ')')); at++)
         if (strncmp(at + 1, quote + 1, delimiter) == 0 && at[1 + delimiter] == '"')
             return at + delimiter + 2;
+    diag_error(lexer->diag, here(lexer), "this raw string never ends");
+    advance_to(lexer, lexer->end);
     return NULL;
 }
 
@@ -183,9 +197,9 @@ static void scan(struct lexer *lexer, struct token *token)
         token->kind = TOKEN_NUMBER;
         end = number_end(start);
     } else if ((*word == '"' || *word == '\'') && (word == start || is_literal_prefix(start, word))) {
-        end = word > start && word[-1] == 'R' ? raw_string_end(word) : quoted_end(word);
+        end = word > start && word[-1] == 'R' ? raw_string_end(lexer, word) : quoted_end(lexer, word);
         token->kind = !end ? TOKEN_STRAY : *word == '"' ? TOKEN_STRING : TOKEN_CHARACTER;
-        end = end ? end : word + 1;
+        end = end ? end : MAX(word + 1, lexer->at);
         advance_to(lexer, end);
     } else if (word > start) {
         token->kind = TOKEN_IDENTIFIER;

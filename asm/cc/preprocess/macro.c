@@ -1,7 +1,7 @@
 /* Defines and expands macros. */
 #include "asm/cc/preprocess/state.h"
 
-enum { ARGUMENT_DEPTH_LIMIT = 256 };
+enum { ARGUMENT_DEPTH_LIMIT = 256, PARAMETER_LIMIT = 1024 };
 
 struct argument {
     token_list written, expanded;
@@ -42,6 +42,8 @@ static const struct token *read_parameters(struct preprocessor *pp, struct macro
 
 static bool check_body(struct preprocessor *pp, const struct macro *macro)
 {
+    if (macro->parameters.count > PARAMETER_LIMIT)
+        return diag_error(pp->diag, macro->loc, "a macro can have at most %d parameters", PARAMETER_LIMIT);
     const struct token *last = macro->body.items + macro->body.count - 1;
     LIST_FOR_EACH (token, &macro->body) {
         if (token->kind == TOKEN_PASTE && (token == macro->body.items || token == last))
@@ -262,6 +264,7 @@ static bool read_arguments(struct preprocessor *pp, struct call *call)
         if (token.kind == TOKEN_END)
             return !pp->gave_up && diag_error(pp->diag, call->name.loc, "the call of macro '%s' has no ')'",
                                               call->name.name->text);
+        pp_spend(pp, 1, token.loc);
         depth += (token.kind == TOKEN_LEFT_PAREN) - (token.kind == TOKEN_RIGHT_PAREN);
         if (depth < 0)
             break;
@@ -306,7 +309,7 @@ static void expand(struct preprocessor *pp, struct macro *macro, const struct to
         call.output.items[0].follows_space = name->follows_space;
         call.output.items[0].starts_line = name->starts_line;
     }
-    pp_spend(pp, 1, name->loc);
+    pp_spend(pp, 1 + macro->body.count - MIN(call.output.count, macro->body.count), name->loc);
     begin_expansion(pp, (struct expansion){.tokens = call.output, .macro = macro});
 }
 

@@ -31,6 +31,8 @@ bool pp_spend(struct preprocessor *pp, size_t amount, struct source_loc loc)
     pp->work += amount;
     if (pp->work > WORK_LIMIT)
         pp_give_up(pp, loc, "macros and includes expand to more than 8 million tokens");
+    if (pp->arena->total_bytes + pp->result->user.count * sizeof(struct token) > COMPILER_MEMORY_BYTES)
+        pp_give_up(pp, loc, TOO_MUCH_MEMORY);
     return !pp->gave_up;
 }
 
@@ -61,7 +63,7 @@ void pp_open_file(struct preprocessor *pp, const struct source_file *file)
 
 static void check_conditionals_closed(struct preprocessor *pp)
 {
-    while (pp->reader->conditionals.count > pp_file(pp)->conditional_base)
+    while (!pp->gave_up && pp->reader->conditionals.count > pp_file(pp)->conditional_base)
         diag_error(pp->diag, LIST_POP(&pp->reader->conditionals).loc, "this conditional has no #endif");
 }
 
@@ -124,7 +126,7 @@ void pp_emit(struct preprocessor *pp, struct token token)
     track_function_bodies(pp->reader, token.kind);
     token.packing = pp->reader->header ? 0 : pp->packing;
     add_finished(pp->names, pp->reader->output, token);
-    pp_spend(pp, 1, token.loc);
+    pp_spend(pp, 1 + token.name->length / BYTES_PER_TOKEN, token.loc);
 }
 
 void pp_read_file(struct preprocessor *pp, const struct source_file *file, struct header *header,

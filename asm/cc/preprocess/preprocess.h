@@ -3,6 +3,10 @@
 
 #include "asm/cc/preprocess/token.h"
 
+/* For the tokens, the tree and the intermediate form together. */
+enum { COMPILER_MEMORY_BYTES = 512 << 20 };
+#define TOO_MUCH_MEMORY "the code needs more than 512 MB of memory to compile"
+
 struct missing_header {
     const char *name;
     struct source_loc loc;

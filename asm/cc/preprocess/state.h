@@ -5,6 +5,9 @@
 #include "asm/cc/preprocess/preprocess.h"
 #include "isa/embedded_file.h"
 
+/* Long tokens and included files count as several. */
+enum { BYTES_PER_TOKEN = 16 };
+
 enum macro_kind { MACRO_OBJECT, MACRO_FUNCTION, MACRO_LINE, MACRO_FILE, MACRO_COUNTER, MACRO_PRAGMA };
 
 struct macro {

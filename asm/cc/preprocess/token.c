@@ -141,7 +141,8 @@ unsigned token_precedence(enum token_kind kind)
 void tokens_match_brackets(struct token *tokens, size_t count)
 {
     LIST(struct token *) open = {0};
-    for (struct token *token = tokens; token < tokens + count; token++) {
+    for (size_t i = 0; i < count; i++) {
+        struct token *token = &tokens[i];
         if (token_opens(token))
             LIST_PUSH(&open, token);
         if (!token_closes(token))

@@ -43,15 +43,16 @@ static NO_RETURN void refuse(struct evaluator *e, struct source_loc loc, const c
 
 static void step(struct evaluator *e, struct source_loc loc, uint64_t count)
 {
+    e->f->steps += count + e->frame->bindings.count / ITEMS_PER_STEP;
     check_limits(e->f, loc);
     if ((e->steps += count) > STEP_LIMIT)
-        refuse(e, loc, "it", "takes too many steps to work out");
+        refuse(e, loc, "it", "takes too many steps to work out: more than 20 million");
 }
 
 static struct value allocate(struct evaluator *e, const struct type *type, struct source_loc loc)
 {
     if (e->arena.total_bytes + type_size(type) > MEMORY_LIMIT_BYTES)
-        refuse(e, loc, "it", "needs too much memory to work out");
+        refuse(e, loc, "it", "needs more than 256 MB of memory to work out");
     return (struct value){.object = object_new(&e->arena, type_size(type))};
 }
 

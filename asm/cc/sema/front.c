@@ -1,9 +1,10 @@
 /* Errors, recovery and limits. */
+#include "asm/cc/ir/ir.h"
 #include "asm/cc/sema/sema.h"
 
 enum {
     STACK_LIMIT_BYTES = 2 << 20,
-    MEMORY_LIMIT_BYTES = 1 << 30,
+    STEP_LIMIT = 100 * 1000 * 1000,
     INSTANTIATION_DEPTH_LIMIT = 512,
     SHOWN_INSTANTIATIONS = 4,
     SHOWN_WARNINGS = 20,
@@ -119,15 +120,20 @@ static NO_RETURN void give_up(struct front *f, struct source_loc loc, const char
 {
     f->gave_up = true;
     f->context.is_quiet = false;
-    fail_at(f, loc, "%s", message);
+    fail_at(f, loc.file || !f->context.at ? loc : f->context.at->loc, "%s", message);
 }
 
 void check_limits(struct front *f, struct source_loc loc)
 {
     if (labs(f->stack_base - (const char *)__builtin_frame_address(0)) > STACK_LIMIT_BYTES)
         give_up(f, loc, "the code is nested too deeply");
-    if (f->arena->total_bytes > MEMORY_LIMIT_BYTES)
-        give_up(f, loc, "the code needs more than 1 GB of memory to compile");
+    if (++f->steps > STEP_LIMIT)
+        give_up(f, loc, "the code needs more than 100 million steps to compile");
+    if (f->module->value_count > IR_OPERATION_LIMIT)
+        give_up(f, loc, "the device code has more than a million operations");
+    size_t token_bytes = f->input->user.count * sizeof(struct token);
+    if (token_bytes + f->arena->total_bytes + f->module->arena.total_bytes > COMPILER_MEMORY_BYTES)
+        give_up(f, loc, TOO_MUCH_MEMORY);
 }
 
 struct context front_enter(struct front *f, const struct token *at, struct scope *scope)

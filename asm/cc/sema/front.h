@@ -12,6 +12,9 @@
 #define NEW(f, type) ARENA_NEW((f)->arena, type)
 #define PUSH(f, list, ...) ARENA_PUSH((f)->arena, list, __VA_ARGS__)
 
+/* A plain search passes so many items in the time of one of the front end's steps. */
+enum { ITEMS_PER_STEP = 16 };
+
 /* Why some code is being parsed now, away from its place in the file. */
 struct instantiation {
     const struct instantiation *outer;
@@ -42,6 +45,7 @@ struct front {
     struct names *names;
     struct diag *diag;
     const struct preprocessed *input;
+    const struct ir_module *module; /* only for its size */
     bool is_opencl;
 
     struct context context;
@@ -57,6 +61,7 @@ struct front {
     struct name_table undeclared; /* names that an error has already been reported for, to the function */
     struct name_table noted;      /* older calls whose replacement has been named */
     const char *stack_base;
+    uint64_t steps; /* a measure of the time spent, to which searches of long lists add */
     uint32_t unique_number;
     unsigned warning_count, suggestion_count;
     unsigned recovered_failures; /* statements and declarations that were passed over after an error */
@@ -78,7 +83,7 @@ void fail_unsupported(struct front *f, struct source_loc loc, const char *what) 
 /* Shows an error that was muted, now that device code needs `name`. */
 void fail_with_problem(struct front *f, struct problem *problem, struct source_loc loc,
                        const char *name) NO_RETURN;
-/* Every recursion passes here. It ends the compilation before the stack or memory runs out. */
+/* Every recursion passes here. It ends the compilation before the stack, memory or patience runs out. */
 void check_limits(struct front *f, struct source_loc loc);
 
 /* Moves the parser to kept tokens. Returns the context to put back afterwards. */

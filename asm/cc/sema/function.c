@@ -124,6 +124,7 @@ struct function *function_declare(struct front *f, struct function *function, bo
     function_list *overloads = overload_list(f, function);
     if (!overloads)
         return function;
+    f->steps += overloads->count;
     LIST_FOR_EACH (earlier, overloads)
         if (declares_same(*earlier, function))
             return redeclare(f, *earlier, function);

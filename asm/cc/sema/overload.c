@@ -120,6 +120,7 @@ static bool is_better(struct front *f, const struct call_site *call, const struc
 static struct function *resolve_among(struct front *f, struct call_site *call, bool on_device)
 {
     LIST(struct candidate) viable = {0};
+    f->steps += call->overloads->functions.count;
     LIST_FOR_EACH (function, &call->overloads->functions) {
         struct candidate candidate = {.function = *function};
         if (function_runs_on_device(*function) == on_device &&

@@ -5,6 +5,7 @@ struct scope *scope_new(struct front *f, enum scope_kind kind, struct scope *par
 {
     struct scope *scope = NEW(f, struct scope);
     *scope = (struct scope){.kind = kind,
+                            .front = f,
                             .parent = parent,
                             .is_builtin = !parent || parent->is_builtin,
                             .has_packs = parent && parent->has_packs};
@@ -68,8 +69,10 @@ static bool is_global(const struct scope *scope)
 static struct symbol *find_within(struct scope *scope, const struct name *name)
 {
     struct symbol *symbol = scope_own(scope, name);
-    if (symbol || scope->is_being_searched)
+    scope->front->steps++;
+    if (symbol || scope->is_being_searched || !scope->used.count)
         return symbol;
+    check_limits(scope->front, NO_LOC);
     scope->is_being_searched = true;
     for (uint32_t i = 0; !symbol && i < scope->used.count; i++)
         symbol = find_within(scope->used.items[i], name);
@@ -122,6 +125,7 @@ struct symbol *lookup_type(struct scope *scope, const struct name *name)
 
 void function_list_add(struct front *f, function_list *functions, struct function *function)
 {
+    f->steps += functions->count / ITEMS_PER_STEP;
     LIST_FOR_EACH (known, functions)
         if (*known == function)
             return;
@@ -138,6 +142,7 @@ static void collect_within(struct front *f, struct scope *scope, const struct na
             function_list_add(f, functions, *function);
     if (scope->is_being_searched || (symbol && scope->kind == SCOPE_RECORD))
         return;
+    check_limits(f, NO_LOC);
     scope->is_being_searched = true;
     LIST_FOR_EACH (used, &scope->used)
         collect_within(f, *used, name, functions);

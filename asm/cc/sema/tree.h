@@ -35,6 +35,7 @@ enum scope_kind {
 
 struct scope {
     enum scope_kind kind;
+    struct front *front;
     struct scope *parent;
     struct name *name; /* of a namespace */
     struct name_table symbols;
