@@ -8,6 +8,15 @@
 
 #include "isa/alloc.h"
 
+/* Under AddressSanitizer each block is an allocation of its own, so that its edges are guarded. */
+#if defined(__SANITIZE_ADDRESS__)
+#define IS_SANITIZED 1
+#elif defined(__has_feature)
+#define IS_SANITIZED __has_feature(address_sanitizer)
+#else
+#define IS_SANITIZED 0
+#endif
+
 enum { ALIGNMENT = 16, FIRST_CHUNK_BYTES = 2048, CHUNK_BYTES = 64 * 1024 };
 /* A source's chunks cost nothing to get, so they are small. No two share a pair of cache lines. */
 enum { SOURCE_CHUNK_BYTES = 4096, SOURCE_ALIGNMENT = 128 };
@@ -34,6 +43,8 @@ static char *add_chunk(struct arena *arena, size_t bytes)
 
 void *arena_alloc(struct arena *arena, size_t bytes)
 {
+    if (IS_SANITIZED)
+        return add_chunk(arena, bytes);
     bytes = round_up(MAX(bytes, 1), ALIGNMENT);
     size_t most_bytes = arena->source ? SOURCE_CHUNK_BYTES : CHUNK_BYTES;
     if (bytes > most_bytes / 4)

@@ -1,3 +1,5 @@
+subdir('fuzz')
+
 check = dependency('check', required: false)
 if check.found()
   subdir('unit')
