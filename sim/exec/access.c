@@ -1,5 +1,6 @@
 #include "sim/exec/access.h"
 
+#include "sim/exec/atomics.h"
 #include "sim/exec/emit.h"
 #include "sim/exec/fault.h"
 #include "sim/exec/lanes.h"
@@ -171,34 +172,6 @@ static void tally_local(struct warp *warp, const struct access *access, uint32_t
         tally_lines(warp, &transactions, row);
 }
 
-static void note_contention(struct transactions *transactions, const uint64_t *addresses, uint32_t mask)
-{
-    for (struct trail_line *line = transactions->lines; line < transactions->lines + transactions->line_count;
-         line++) {
-        uint32_t in_sector[LINE_BYTES / SECTOR_BYTES] = {0};
-        FOR_ACTIVE_LANES (lane, mask)
-            in_sector[addresses[lane] % LINE_BYTES / SECTOR_BYTES] |=
-                addresses[lane] / LINE_BYTES == line->number ? lane_bits[lane] : 0;
-        for (unsigned sector = 0; sector < COUNT_OF(in_sector); sector++) {
-            line->passes += most_on_one_address(addresses, in_sector[sector]);
-            mask &= ~in_sector[sector];
-        }
-    }
-}
-
-/* Some GPUs add one for all the lanes on a shared word in a single pass. */
-static bool counts_lanes(const struct gpu_config *config, const struct access *access)
-{
-    const struct instruction *instruction = access->op->instruction;
-    if (access->kind != ACCESS_ATOMIC || !config->counting_shared_atomics ||
-        instruction->combiner != COMBINE_ADD)
-        return false;
-    const struct operand *amount = &instruction->operands[instruction->operand_count - 1];
-    bool is_unused = instruction->dest_count == 0 || access->op->flags & OP_RESULT_UNUSED;
-    return is_unused && access->bytes == sizeof(uint32_t) && amount->kind == OPERAND_IMMEDIATE &&
-           amount->bits == 1;
-}
-
 static void emit_if_watched(const struct warp *warp, const struct access *access, struct access_event figures)
 {
     if (sm_watches(warp->sm, EVENT_ACCESS))
@@ -212,12 +185,15 @@ void access_tally(struct warp *warp, const struct access *access)
     struct transactions transactions;
     if (!(access->op->flags & OP_ACCESSES))
         return;
-    tally_begin(warp, access->mask ? access->targets[lowest_bit(access->mask)].space : access->space);
+    tally_begin(warp, access->mask ? access->targets[lowest_bit(access->mask)].space : access->space,
+                count_bits(access->mask) * (uint32_t)divide_up(access->bytes, LOCAL_WORD_BYTES) + WARP_SIZE);
     if (lanes_in[SPACE_GLOBAL]) {
-        coalesce(config->coalescing, access->physical, lanes_in[SPACE_GLOBAL], access->bytes,
-                 goes_through_l1(access->op->instruction, access->kind), &transactions);
-        if (access->kind == ACCESS_ATOMIC && warp->sm->launch->is_timed)
-            note_contention(&transactions, access->physical, lanes_in[SPACE_GLOBAL]);
+        if (access->kind == ACCESS_ATOMIC)
+            atomic_coalesce(warp->sm->launch, access->op, access->physical, lanes_in[SPACE_GLOBAL],
+                            &transactions);
+        else
+            coalesce(config->coalescing, access->physical, lanes_in[SPACE_GLOBAL], access->bytes,
+                     access->kind == ACCESS_LOAD && access->op->goes_through_l1, &transactions);
         tally_global(warp, access->kind, &transactions, 0);
         emit_if_watched(warp, access,
                         (struct access_event){.space = SPACE_GLOBAL,
@@ -233,8 +209,10 @@ void access_tally(struct warp *warp, const struct access *access)
     }
     if (lanes_in[SPACE_SHARED]) {
         struct bank_passes banks =
-            bank_passes(config->banking, access->physical, lanes_in[SPACE_SHARED], access->bytes,
-                        counts_lanes(config, access) ? ACCESS_STORE : access->kind);
+            access->kind == ACCESS_ATOMIC
+                ? atomic_bank_passes(config, access->op, access->physical, lanes_in[SPACE_SHARED])
+                : bank_passes(config->banking, access->physical, lanes_in[SPACE_SHARED], access->bytes,
+                              access->kind);
         tally_shared(warp, access->kind, banks.passes, banks.conflicts);
         emit_if_watched(warp, access,
                         (struct access_event){.space = SPACE_SHARED,

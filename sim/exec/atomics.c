@@ -37,9 +37,8 @@ static void update_shared(struct warp *warp, const struct access *access, unsign
     }
 }
 
-static void log_global(struct warp *warp, const struct access *access, unsigned element)
+struct logged_atomic *atomic_log(struct warp *warp, const struct op *op, unsigned element)
 {
-    const struct op *op = access->op;
     struct store_log *log = &warp->sm->log;
     ARENA_RESERVE(log->arena, &log->atomics, 1);
     struct logged_atomic *atomic = &log->atomics.items[log->atomics.count++];
@@ -47,12 +46,21 @@ static void log_global(struct warp *warp, const struct access *access, unsigned 
     atomic->op = op;
     atomic->element = element;
     atomic->level = warp->path.level;
+    if (op->dest_count && !(op->flags & OP_RESULT_UNUSED)) {
+        warp->has_pending_results = true;
+        warp->sm->awaiting |= UINT64_C(1) << warp->index_in_sm;
+    }
+    return atomic;
+}
 
+static void log_global(struct warp *warp, const struct access *access, unsigned element)
+{
+    const struct op *op = access->op;
+    struct logged_atomic *atomic = atomic_log(warp, op, element);
     for (uint32_t rest = access->lanes_in[SPACE_GLOBAL]; rest;) {
         const struct target *first = &access->targets[lowest_bit(rest)];
         uint64_t line = access->physical[lowest_bit(rest)] / LINE_BYTES;
-        struct log_entry *entry =
-            store_log_add_atomic(log, first->allocation, (uint64_t)first->offset, warp->sm->cycle);
+        uint32_t in_line = 0;
         FOR_ACTIVE_LANES (lane, rest) {
             if (access->physical[lane] / LINE_BYTES != line)
                 continue;
@@ -60,14 +68,11 @@ static void log_global(struct warp *warp, const struct access *access, unsigned 
                 (uint8_t)(access->physical[lane] % LINE_BYTES + (size_t)element * op->element_bytes);
             atomic->operands[lane] = operand_of(warp, op, 1 + element, lane);
             atomic->swap_values[lane] = operand_of(warp, op, 2, lane);
-            entry->touched |= bytes_at(atomic->offsets[lane], op->element_bytes);
-            entry->atomic_lanes |= lane_bits[lane];
+            in_line |= lane_bits[lane];
         }
-        rest &= ~entry->atomic_lanes;
-    }
-    if (op->dest_count && !(op->flags & OP_RESULT_UNUSED)) {
-        warp->has_pending_results = true;
-        warp->sm->awaiting |= UINT64_C(1) << warp->index_in_sm;
+        store_log_add_atomic(&warp->sm->log, first->allocation, (uint64_t)first->offset, warp->sm->cycle,
+                             in_line);
+        rest &= ~in_line;
     }
 }
 
@@ -83,4 +88,48 @@ void execute_atomic(struct warp *warp, const struct op *op, uint32_t mask)
         update_shared(warp, &access, element);
     }
     access_tally(warp, &access);
+}
+
+/* Some GPUs add one for all the lanes on a shared word in a single pass. */
+static bool counts_lanes(const struct gpu_config *config, const struct op *op)
+{
+    const struct instruction *instruction = op->instruction;
+    if (!config->counting_shared_atomics || instruction->combiner != COMBINE_ADD)
+        return false;
+    const struct operand *amount = &instruction->operands[instruction->operand_count - 1];
+    bool is_unused = instruction->dest_count == 0 || op->flags & OP_RESULT_UNUSED;
+    return is_unused && op->access_bytes == sizeof(uint32_t) && amount->kind == OPERAND_IMMEDIATE &&
+           amount->bits == 1;
+}
+
+struct bank_passes atomic_bank_passes(const struct gpu_config *config, const struct op *op,
+                                      const uint64_t offsets[WARP_SIZE], uint32_t mask)
+{
+    return bank_passes(config->banking, offsets, mask, op->access_bytes,
+                       counts_lanes(config, op) ? ACCESS_STORE : ACCESS_ATOMIC);
+}
+
+/* A pass takes one sector, and one lane for each address in it. A sector that several transactions hold
+ * counts in the first. */
+static void note_contention(struct transactions *transactions, const uint64_t *addresses, uint32_t mask)
+{
+    struct trail_line *end = transactions->lines + transactions->line_count;
+    for (struct trail_line *line = transactions->lines; line < end; line++) {
+        uint32_t in_sector[LINE_BYTES / SECTOR_BYTES] = {0};
+        FOR_ACTIVE_LANES (lane, mask)
+            in_sector[addresses[lane] % LINE_BYTES / SECTOR_BYTES] |=
+                addresses[lane] / LINE_BYTES == line->number ? lane_bits[lane] : 0;
+        for (unsigned sector = 0; sector < COUNT_OF(in_sector); sector++) {
+            line->passes += most_on_one_address(addresses, in_sector[sector]);
+            mask &= ~in_sector[sector];
+        }
+    }
+}
+
+void atomic_coalesce(const struct launch *launch, const struct op *op, const uint64_t addresses[WARP_SIZE],
+                     uint32_t mask, struct transactions *transactions)
+{
+    coalesce(launch->config->coalescing, addresses, mask, op->access_bytes, false, transactions);
+    if (launch->is_timed)
+        note_contention(transactions, addresses, mask);
 }

@@ -166,10 +166,13 @@ static void arrive(struct warp *warp)
     if (!path)
         return;
     const struct op *op = path_op(warp, path);
-    uint32_t id = first_lane_source(warp, path, 0),
-             threads = barrier_has_thread_count(op) ? first_lane_source(warp, path, 1) : 0;
-    if (!check_operands(warp, path, id, threads))
-        return;
+    uint32_t id = 0, threads = 0;
+    if (!warp->sm->launch->program->passes_barriers_ahead) {
+        id = first_lane_source(warp, path, 0);
+        threads = barrier_has_thread_count(op) ? first_lane_source(warp, path, 1) : 0;
+        if (!check_operands(warp, path, id, threads))
+            return;
+    }
 
     struct barrier *barrier = &warp->block->barriers[id];
     barrier->expected_warps = (uint8_t)(threads / WARP_SIZE);

@@ -1,6 +1,5 @@
 #include "sim/exec/bind.h"
 
-#include "sim/exec/atomics.h"
 #include "sim/exec/builtins.h"
 #include "sim/exec/collective.h"
 #include "sim/exec/emit.h"
@@ -55,9 +54,6 @@ static op_handler *control_handler(const struct op *op)
     if (op->flags & OP_ALREADY_DONE)
         return change_nothing;
     switch (op->instruction->opcode) {
-    case OP_ATOM:
-    case OP_RED:
-        return execute_atomic;
     case OP_CP_ASYNC:
         return copy_async;
     case OP_ISSPACEP:
@@ -88,6 +84,12 @@ static op_handler *control_handler(const struct op *op)
     }
 }
 
+static bool goes_through_l1(const struct instruction *instruction)
+{
+    return instruction->cache != CACHE_CG && instruction->cache != CACHE_CV &&
+           instruction->order <= ORDER_WEAK;
+}
+
 /* Chains the ops of the run's body that have something to do. */
 static void chain_ops(struct program *program, struct run *run)
 {
@@ -108,6 +110,7 @@ bool bind_handlers(struct program *program, const struct vector_build *build, st
         for (uint32_t i = 0; i < run->op_count; i++) {
             struct op *op = &program->ops.items[run->first_op + i];
             op->memo = memo += (op->flags & OP_ACCESSES) != 0;
+            op->goes_through_l1 = goes_through_l1(op->instruction);
             op->run = control_handler(op);
             if (!op->run)
                 op->run = build->memory_handler(op);

@@ -6,7 +6,7 @@ enum {
     HALF_WARP = WARP_SIZE / 2,
     SECTORS_PER_LINE = LINE_BYTES / SECTOR_BYTES,
     WORD_BYTES = 4,
-    TABLE_SIZE = 128
+    TABLE_SIZE = 256
 };
 
 static uint32_t group_lanes(unsigned first, unsigned size)
@@ -23,49 +23,59 @@ static void add_transaction(struct transactions *result, uint64_t address, uint3
     result->sectors += bytes / SECTOR_BYTES;
 }
 
+/* A line that some lanes touch. */
+struct touched_line {
+    uint64_t number;
+    uint32_t used[SECTORS_PER_LINE]; /* a bit for each byte */
+    uint32_t bytes;
+};
+
+static struct trail_line describe_line(const struct touched_line *line)
+{
+    uint32_t sectors = 0, whole = 0;
+    for (unsigned sector = 0; sector < SECTORS_PER_LINE; sector++) {
+        sectors |= (uint32_t)(line->used[sector] != 0) << sector;
+        whole |= (uint32_t)(line->used[sector] == UINT32_MAX) << sector;
+    }
+    return (struct trail_line){line->number, sectors & 0xF, whole & 0xF, line->bytes & 0xFF, 0};
+}
+
 /* Adds the distinct lines of some lanes, with the sectors that they touch. Returns the bytes that they use.
- */
+ * Being aligned, two lanes have all their bytes in common, or none. */
 static uint32_t add_sectors(struct transactions *result, const uint64_t *addresses, uint32_t mask,
                             uint32_t bytes)
 {
-    uint32_t used[WARP_SIZE][SECTORS_PER_LINE]; /* a bit for each byte */
-    uint64_t numbers[WARP_SIZE];
-    uint8_t table[TABLE_SIZE] = {0}; /* indices in `numbers`, from 1 */
+    struct touched_line lines[WARP_SIZE];
+    uint8_t table[TABLE_SIZE] = {0}; /* indices in `lines`, from 1 */
     uint8_t bank_words[WARP_SIZE] = {0};
-    uint32_t count = 0, passes = 0, lane_bytes = UINT32_MAX >> (SECTOR_BYTES - bytes);
+    uint32_t count = 0, used_bytes = 0, sectors = 0, lane_bytes = UINT32_MAX >> (SECTOR_BYTES - bytes);
     FOR_ACTIVE_LANES (lane, mask) {
         uint64_t number = addresses[lane] / LINE_BYTES;
-        uint32_t place = (uint32_t)number * 0x9E3779B1U >> 25;
-        while (table[place] && numbers[table[place] - 1] != number)
+        uint32_t place = (uint32_t)number * 0x9E3779B1U >> 24;
+        while (table[place] && lines[table[place] - 1].number != number)
             place = (place + 1) % TABLE_SIZE;
         if (!table[place]) {
-            numbers[count] = number;
-            memset(used[count], 0, sizeof used[count]);
+            lines[count] = (struct touched_line){.number = number};
             table[place] = (uint8_t)++count;
         }
-        uint32_t offset = addresses[lane] % LINE_BYTES,
-                 *sector = &used[table[place] - 1][offset / SECTOR_BYTES];
-        bank_words[offset / WORD_BYTES] +=
-            !(*sector >> offset % SECTOR_BYTES / WORD_BYTES * WORD_BYTES & 0xF);
-        passes = MAX(passes, bank_words[offset / WORD_BYTES]);
-        *sector |= lane_bytes << offset % SECTOR_BYTES;
+        struct touched_line *line = &lines[table[place] - 1];
+        uint32_t offset = addresses[lane] % LINE_BYTES, used = line->used[offset / SECTOR_BYTES];
+        uint32_t new_bytes = used >> offset % SECTOR_BYTES & 1 ? 0 : bytes;
+        bank_words[offset / WORD_BYTES] += !(used >> offset % SECTOR_BYTES / WORD_BYTES * WORD_BYTES & 0xF);
+        sectors += used == 0;
+        used_bytes += new_bytes;
+        line->bytes += new_bytes;
+        line->used[offset / SECTOR_BYTES] = used | lane_bytes << offset % SECTOR_BYTES;
     }
+    uint8_t passes = 0;
+    FOR_EACH_LANE (bank)
+        passes = MAX(passes, bank_words[bank]);
     /* The registers take 128 bytes in a pass. */
     result->bank_passes = MAX(passes, count_bits(mask) * bytes / LINE_BYTES);
-
-    uint32_t used_bytes = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t sectors = 0, whole = 0, in_line = 0;
-        for (unsigned sector = 0; sector < SECTORS_PER_LINE; sector++) {
-            sectors |= (uint32_t)(used[i][sector] != 0) << sector;
-            whole |= (uint32_t)(used[i][sector] == UINT32_MAX) << sector;
-            in_line += count_bits(used[i][sector]);
-        }
-        used_bytes += in_line;
-        result->lines[result->line_count++] =
-            (struct trail_line){numbers[i], sectors & 0xF, whole & 0xF, in_line & 0xFF, 0};
-        result->sectors += count_bits(sectors);
-    }
+    result->sectors += sectors;
+    for (uint32_t i = 0; i < count; i++)
+        result->lines[result->line_count + i] = describe_line(&lines[i]);
+    result->line_count += count;
     return used_bytes;
 }
 

@@ -5,38 +5,18 @@
 
 enum { RADIX_BITS = 8, RADIX = 1 << RADIX_BITS, PREFETCH_DISTANCE = 8 };
 
-static void apply_to_sector(uint8_t *sector, const uint8_t *data, uint32_t touched)
-{
-    if (touched == UINT32_MAX) {
-        memcpy(sector, data, SECTOR_BYTES);
-        return;
-    }
-    while (touched) {
-        unsigned at = lowest_bit(touched);
-        bool is_word = (touched >> at & 0xF) == 0xF;
-        if (is_word)
-            memcpy(sector + at, data + at, sizeof(uint32_t));
-        else
-            sector[at] = data[at];
-        touched &= ~((is_word ? 0xFU : 1U) << at);
-    }
-}
-
-static void apply_stores(const struct log_entry *entry, const uint8_t *data)
-{
-    for (unsigned at = 0; at < LINE_BYTES; at += SECTOR_BYTES)
-        apply_to_sector(entry->line + at, data + at, (uint32_t)(entry->touched >> at));
-}
-
 static void apply_atomic(const struct log_entry *entry, const struct logged_atomic *atomic)
 {
     const struct op *op = atomic->op;
     void *results = NULL;
     if (op->dest_count && !(op->flags & OP_RESULT_UNUSED))
         results = slot_lanes_at_level(atomic->warp, op->dest[atomic->element], atomic->level);
+    bool adds_words = atomic_adds_words(op);
     FOR_ACTIVE_LANES (lane, entry->atomic_lanes) {
-        uint64_t old = atomic_update(op, SPACE_GLOBAL, entry->line + atomic->offsets[lane],
-                                     atomic->operands[lane], atomic->swap_values[lane]);
+        uint8_t *host = entry->line + atomic->offsets[lane];
+        uint64_t old = adds_words ? atomic_add_word(host, (uint32_t)atomic->operands[lane])
+                                  : atomic_update(op, SPACE_GLOBAL, host, atomic->operands[lane],
+                                                  atomic->swap_values[lane]);
         if (results)
             set_lane(results, op->wide_dests >> atomic->element & 1, lane, old);
     }
@@ -48,16 +28,25 @@ static void apply(const struct ordered_entry *ordered)
     if (entry->atomic_lanes)
         apply_atomic(entry, &ordered->log->atomics.items[entry->payload]);
     else
-        apply_stores(entry, ordered->log->lines.items[entry->payload].bytes);
+        store_log_apply(ordered->log, entry, entry->line);
 }
 
 static void prefetch(const struct ordered_entry *ordered)
 {
     const struct log_entry *entry = ordered->entry;
-    for (unsigned at = 0; !entry->atomic_lanes && at < LINE_BYTES; at += LINE_BYTES / 2) {
-        __builtin_prefetch(entry->line + at, 1);
-        __builtin_prefetch(ordered->log->lines.items[entry->payload].bytes + at);
-    }
+    prefetch_bytes(entry->line, LINE_BYTES);
+    if (entry->atomic_lanes)
+        prefetch_bytes(&ordered->log->atomics.items[entry->payload],
+                       offsetof(struct logged_atomic, swap_values));
+    else
+        prefetch_bytes(&ordered->log->lines.items[entry->payload], LINE_BYTES);
+}
+
+static void prefetch_first_entries(const struct store_log *log, uint32_t partition)
+{
+    uint32_t link = log->first_in_partition[partition];
+    if (link)
+        prefetch_bytes(&log->entries.items[link - 1], 4 * sizeof *log->entries.items);
 }
 
 /* A stable radix sort, on as many bits as the cycles span. */
@@ -91,6 +80,8 @@ void commit_logs(struct commit_partition *state, uint32_t partition, struct sm *
         const struct store_log *log = &sms[i]->log;
         if (i + PREFETCH_DISTANCE < sm_count)
             __builtin_prefetch(&sms[i + PREFETCH_DISTANCE]->log.first_in_partition[partition]);
+        if (i + PREFETCH_DISTANCE / 2 < sm_count)
+            prefetch_first_entries(&sms[i + PREFETCH_DISTANCE / 2]->log, partition);
         for (uint32_t link = log->first_in_partition[partition]; link;) {
             const struct log_entry *entry = &log->entries.items[link - 1];
             LIST_PUSH(&state->entries, (struct ordered_entry){entry->cycle, log, entry});

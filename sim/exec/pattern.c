@@ -2,6 +2,9 @@
 
 #include "sim/exec/lanes.h"
 
+/* On average; shorter rows are quicker to store lane by lane. */
+enum { SHORTEST_USEFUL_ROW = 6 };
+
 /* Whether each octet's active lanes are `step` bytes apart. */
 static bool fit_octets(struct pattern *pattern, uint32_t mask, int32_t step)
 {
@@ -18,6 +21,15 @@ static bool fit_octets(struct pattern *pattern, uint32_t mask, int32_t step)
         pattern->octets_highest = MAX(pattern->octets_highest, start + (int64_t)(OCTET_LANES - 1) * step);
     }
     return true;
+}
+
+static void find_rows(struct pattern *pattern, uint32_t mask, uint32_t bytes)
+{
+    uint32_t follows = 0;
+    for (unsigned lane = 1; lane < WARP_SIZE; lane++)
+        follows |= (int64_t)pattern->deltas[lane] - pattern->deltas[lane - 1] == bytes ? lane_bits[lane] : 0;
+    pattern->row_starts = mask & ~(follows & mask << 1);
+    pattern->has_few_rows = count_bits(pattern->row_starts) * SHORTEST_USEFUL_ROW <= count_bits(mask);
 }
 
 static void analyse(struct pattern *pattern, const struct gpu_config *config)
@@ -42,6 +54,8 @@ static void analyse(struct pattern *pattern, const struct gpu_config *config)
     pattern->is_aligned = all_bits % bytes == 0;
     pattern->is_uniform = lowest == highest;
     pattern->is_consecutive = !out_of_step;
+    if (use == PATTERN_GLOBAL_PAST_L1)
+        find_rows(pattern, mask, bytes);
     pattern->octet_shape = fit_octets(pattern, mask, 0)                ? OCTETS_ALIKE
                            : fit_octets(pattern, mask, (int32_t)bytes) ? OCTETS_IN_A_ROW
                                                                        : OCTETS_SCATTERED;

@@ -29,10 +29,13 @@ struct pattern {
     int32_t lowest, highest;
     int32_t octet_starts[OCTET_COUNT];
     int64_t octets_lowest, octets_highest; /* with their inactive lanes */
+    uint32_t row_starts; /* of a global store: the active lanes whose bytes do not follow those of the lane
+                            before */
     uint8_t octet_shape;
     bool is_aligned;     /* if not, the rest is not set */
     bool is_uniform;     /* one address */
     bool is_consecutive; /* all 32 lanes, without gaps */
+    bool has_few_rows;
     uint8_t passes, conflicts;
     struct transactions transactions;
     char odd_size[64]; /* or all patterns would share a few sets of the host's cache */
@@ -42,7 +45,8 @@ enum { PATTERN_CACHE_BITS = 9 };
 
 /* A zeroed cache is empty. It serves one configuration. */
 struct pattern_cache {
-    uint16_t latest[UINT8_MAX + 1][LINE_BYTES / 4]; /* by op.memo and word of the line: the op's last one */
+    const struct pattern
+        *latest[UINT8_MAX + 1][LINE_BYTES / 4]; /* by op.memo and word of the line: the op's last one */
     struct pattern patterns[1 << PATTERN_CACHE_BITS];
 };
 
@@ -53,7 +57,7 @@ static inline uint64_t pattern_key(enum pattern_use use, uint32_t bytes, uint32_
     return (uint64_t)use << 48 | (uint64_t)bytes << 40 | (uint64_t)phase << 32 | mask;
 }
 
-static inline uint16_t *pattern_latest(struct pattern_cache *cache, uint8_t memo, uint64_t key)
+static inline const struct pattern **pattern_latest(struct pattern_cache *cache, uint8_t memo, uint64_t key)
 {
     return &cache->latest[memo][(uint8_t)(key >> 32) / 4];
 }

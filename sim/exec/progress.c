@@ -6,15 +6,25 @@
  */
 enum { PATIENT_TRIPS = 256 };
 
+static uint64_t stir(uint64_t hash, uint64_t word)
+{
+    uint64_t mixed = (hash ^ word) * 0x9E3779B97F4A7C15U;
+    return mixed ^ mixed >> 29;
+}
+
 uint64_t hash_state(uint64_t seed, const void *data, size_t bytes)
 {
     /* Four independent chains keep the multiplier busy. */
     uint64_t chains[4] = {seed, 1, 2, 3};
-    const uint64_t *words = data;
-    for (size_t i = 0; i < bytes / sizeof *words; i++) {
-        uint64_t mixed = (chains[i % 4] ^ words[i]) * 0x9E3779B97F4A7C15U;
-        chains[i % 4] = mixed ^ mixed >> 29;
+    const uint64_t *words = data, *end = words + bytes / sizeof *words;
+    for (; end - words >= 4; words += 4) {
+        chains[0] = stir(chains[0], words[0]);
+        chains[1] = stir(chains[1], words[1]);
+        chains[2] = stir(chains[2], words[2]);
+        chains[3] = stir(chains[3], words[3]);
     }
+    for (; words < end; words++)
+        chains[0] = stir(chains[0], *words);
     return split_mix(split_mix(split_mix(split_mix(chains[0]) + chains[1]) + chains[2]) + chains[3]);
 }
 

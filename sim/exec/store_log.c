@@ -1,5 +1,7 @@
 #include "sim/exec/store_log.h"
 
+#include "sim/exec/lanes.h"
+
 enum { FIRST_TABLE_SIZE = 64, LINES_TOGETHER = 32 };
 
 static const uint8_t *line_of(const uint8_t *host)
@@ -67,12 +69,17 @@ struct log_entry *store_log_open(struct store_log *log, const struct allocation 
     return entry;
 }
 
-struct log_entry *store_log_add_atomic(struct store_log *log, const struct allocation *allocation,
-                                       uint64_t offset, uint64_t cycle)
+void store_log_add_atomic(struct store_log *log, const struct allocation *allocation, uint64_t offset,
+                          uint64_t cycle, uint32_t lanes)
 {
     struct log_entry *entry = append(log, find_with_room(log, allocation, offset), allocation, offset, cycle);
+    const struct logged_atomic *atomic = &LIST_LAST(&log->atomics);
+    uint64_t halves[2] = {0}, element = UINT64_MAX >> (64 - atomic->op->element_bytes);
+    FOR_ACTIVE_LANES (lane, lanes)
+        halves[atomic->offsets[lane] / 64] |= element << atomic->offsets[lane] % 64;
+    entry->touched = (byte_mask)halves[1] << 64 | halves[0];
+    entry->atomic_lanes = lanes;
     entry->payload = log->atomics.count - 1;
-    return entry;
 }
 
 bool store_log_has_line(const struct store_log *log, const uint8_t *host)
@@ -100,6 +107,45 @@ bool store_log_read(const struct store_log *log, const uint8_t *host, uint32_t c
         link = entry->older;
     }
     return is_settled;
+}
+
+static void apply_to_sector(uint8_t *sector, const uint8_t *data, uint32_t touched)
+{
+    if (touched == UINT32_MAX) {
+        memcpy(sector, data, SECTOR_BYTES);
+        return;
+    }
+    while (touched) {
+        unsigned at = lowest_bit(touched);
+        bool is_word = (touched >> at & 0xF) == 0xF;
+        if (is_word)
+            memcpy(sector + at, data + at, sizeof(uint32_t));
+        else
+            sector[at] = data[at];
+        touched &= ~((is_word ? 0xFU : 1U) << at);
+    }
+}
+
+void store_log_apply(const struct store_log *log, const struct log_entry *entry, uint8_t line[LINE_BYTES])
+{
+    const uint8_t *data = log->lines.items[entry->payload].bytes;
+    byte_mask touched = entry->touched;
+    for (unsigned at = 0; touched; at += SECTOR_BYTES, touched >>= SECTOR_BYTES)
+        apply_to_sector(line + at, data + at, (uint32_t)touched);
+}
+
+bool store_log_read_line(const struct store_log *log, const uint8_t *host, uint8_t data[LINE_BYTES])
+{
+    memcpy(data, line_of(host), LINE_BYTES);
+    uint32_t link = log->entries.count ? *find(log, line_of(host)) : 0;
+    if (!link)
+        return true;
+    /* Stores to a line share one entry until an atomic comes between. */
+    const struct log_entry *entry = &log->entries.items[link - 1];
+    if (entry->atomic_lanes || entry->older)
+        return false;
+    store_log_apply(log, entry, data);
+    return true;
 }
 
 void store_log_clear(struct store_log *log)

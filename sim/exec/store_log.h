@@ -60,9 +60,9 @@ static inline byte_mask bytes_at(uint32_t offset, uint32_t count)
  * grows. */
 struct log_entry *store_log_open(struct store_log *log, const struct allocation *allocation, uint64_t offset,
                                  uint64_t cycle);
-/* Adds an entry for some lanes of the last of log.atomics. */
-struct log_entry *store_log_add_atomic(struct store_log *log, const struct allocation *allocation,
-                                       uint64_t offset, uint64_t cycle);
+/* Adds an entry for the lanes of the last of log.atomics that touch that line. */
+void store_log_add_atomic(struct store_log *log, const struct allocation *allocation, uint64_t offset,
+                          uint64_t cycle, uint32_t lanes);
 
 ALWAYS_INLINE void store_log_write(struct store_log *log, struct log_entry *entry, uint32_t offset_in_line,
                                    const void *data, uint32_t count)
@@ -76,5 +76,9 @@ bool store_log_has_line(const struct store_log *log, const uint8_t *host);
 /* Reads bytes of one line as the SM sees them. Returns false if an atomic on them is pending; it is left out.
  */
 bool store_log_read(const struct store_log *log, const uint8_t *host, uint32_t count, uint8_t *data);
+/* Likewise for the whole line that holds this byte. After false, `data` is of no use. */
+bool store_log_read_line(const struct store_log *log, const uint8_t *host, uint8_t data[LINE_BYTES]);
+/* Writes the bytes of an entry of stores to its line, or to a copy of it. */
+void store_log_apply(const struct store_log *log, const struct log_entry *entry, uint8_t line[LINE_BYTES]);
 
 void store_log_clear(struct store_log *log);

@@ -5,13 +5,16 @@
 #include "sim/exec/coalescer.h"
 #include "sim/exec/sm.h"
 
-/* Starts the op's one trail_access. The tallies below add to it. */
-ALWAYS_INLINE void tally_begin(struct warp *warp, enum space space)
+/* Starts the op's one trail_access, with room for so many lines. The tallies below add to it. */
+ALWAYS_INLINE void tally_begin(struct warp *warp, enum space space, uint32_t line_count)
 {
     struct trail *trail = warp->trail;
-    if (trail)
-        ARENA_PUSH(&warp->sm->arena, &trail->accesses,
-                   (struct trail_access){{.space = (uint8_t)space}, trail->lines.count});
+    if (!trail)
+        return;
+    struct arena *arena = &warp->sm->arena;
+    ARENA_PUSH(arena, &trail->accesses, (struct trail_access){{.space = (uint8_t)space}, trail->lines.count});
+    if (line_count > 0)
+        ARENA_RESERVE(arena, &trail->lines, line_count);
 }
 
 /* `shift` is added to each line's number. */
@@ -21,7 +24,6 @@ ALWAYS_INLINE void tally_lines(struct warp *warp, const struct transactions *tra
     if (!trail)
         return;
     uint32_t count = transactions->line_count;
-    ARENA_RESERVE(&warp->sm->arena, &trail->lines, count);
     struct trail_line *lines = &trail->lines.items[trail->lines.count];
     trail->lines.count += count;
     struct access_summary *summary = &LIST_LAST(&trail->accesses).summary;
@@ -80,11 +82,4 @@ ALWAYS_INLINE void tally_constant(struct warp *warp, uint32_t passes, const stru
     warp->sm->counters[COUNTER_CONSTANT_PASSES] += passes;
     tally_passes(warp, passes);
     tally_lines(warp, transactions, shift);
-}
-
-/* Only Fermi's coalescer cares. */
-static inline bool goes_through_l1(const struct instruction *instruction, enum access_kind kind)
-{
-    return kind == ACCESS_LOAD && instruction->cache != CACHE_CG && instruction->cache != CACHE_CV &&
-           instruction->order <= ORDER_WEAK;
 }

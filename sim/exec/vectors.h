@@ -106,7 +106,15 @@ ALWAYS_INLINE void fill_two_octets(uint32_t *lanes, uint32_t low, uint32_t high)
 ALWAYS_INLINE bool has_deltas32(const uint32_t *addresses, uint32_t first, const int32_t *deltas,
                                 uint32_t mask)
 {
+#if defined(__AVX512DQ__)
+    __m512i firsts = _mm512_set1_epi32((int32_t)first);
+    __m512i low = _mm512_add_epi32(firsts, _mm512_loadu_si512(deltas));
+    __m512i high = _mm512_add_epi32(firsts, _mm512_loadu_si512(deltas + 16));
+    uint32_t same = _mm512_kunpackw(_mm512_cmpeq_epi32_mask(high, _mm512_loadu_si512(addresses + 16)),
+                                    _mm512_cmpeq_epi32_mask(low, _mm512_loadu_si512(addresses)));
+#else
     LANES_WHERE(same, addresses[lane] - first == (uint32_t)deltas[lane]);
+#endif
     return !(mask & ~same);
 }
 

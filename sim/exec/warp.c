@@ -39,7 +39,7 @@ void warp_execute_flagged(struct warp *warp, const struct op *op, uint32_t activ
     uint32_t mask = guarded_lanes(warp, op, active);
     if (!mask) {
         if (op->flags & OP_ACCESSES)
-            tally_begin(warp, op->instruction->space);
+            tally_begin(warp, op->instruction->space, 0);
         return;
     }
     if (op->flags & OP_PREPARED)

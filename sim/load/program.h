@@ -71,6 +71,7 @@ struct op {
     slot guard;
     slot dest[MAX_DESTS], source[MAX_SOURCES];
     uint8_t element_bytes, access_bytes; /* of a memory access: one element, and a lane's whole vector */
+    bool goes_through_l1;                /* if it loads; only Fermi's coalescer cares */
     uint8_t memo;                        /* numbers the accesses, for small tables of what each did last */
     int64_t offset;                      /* of the first address */
     const struct instruction *instruction;

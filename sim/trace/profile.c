@@ -1,6 +1,5 @@
 #include "sim/trace/profile.h"
 
-#include "sim/exec/tally.h"
 #include "sim/trace/arrays.h"
 #include "sim/trace/nesting.h"
 
@@ -44,7 +43,7 @@ struct recorded_access access_from_event(const struct program *program, const st
         .kind = event->kind,
         .space = event->space,
         .lane_bytes = event->lane_bytes,
-        .through_l1 = goes_through_l1(op->instruction, event->kind),
+        .through_l1 = event->kind == ACCESS_LOAD && op->goes_through_l1,
         .starts_request = event->starts_request,
         .passes = event->passes,
         .conflicts = event->conflicts,

@@ -21,8 +21,8 @@ ALWAYS_INLINE bool is_pattern_of(const struct pattern *pattern, uint64_t key, co
 }
 
 /* Two more lanes tell most patterns apart. */
-__attribute__((noinline)) static const struct pattern *look_up_pattern(const struct warp *warp,
-                                                                       const struct op *op, uint64_t key)
+__attribute__((noinline, unused)) static const struct pattern *
+look_up_pattern(const struct warp *warp, const struct op *op, uint64_t key)
 {
     struct pattern_cache *cache = warp->sm->patterns;
     const void *addresses = source_lanes(warp, op, 0);
@@ -34,7 +34,7 @@ __attribute__((noinline)) static const struct pattern *look_up_pattern(const str
     uint64_t hash =
         ((key ^ key >> 29) + ((second - first) << 19) + ((last - first) << 5)) * 0x9E3779B97F4A7C15U;
     struct pattern *pattern = &cache->patterns[hash >> (64 - PATTERN_CACHE_BITS)];
-    *pattern_latest(cache, op->memo, key) = (uint16_t)(pattern - cache->patterns);
+    *pattern_latest(cache, op->memo, key) = pattern;
     bool is_known = is_pattern_of(pattern, key, addresses, is_wide);
     return is_known || pattern_learn(pattern, key, addresses, is_wide, warp->sm->launch->config) ? pattern
                                                                                                  : NULL;
@@ -43,11 +43,18 @@ __attribute__((noinline)) static const struct pattern *look_up_pattern(const str
 /* NULL if the lanes are too far apart to have one. Mostly it is the one that the op had last. */
 ALWAYS_INLINE const struct pattern *find_pattern(const struct warp *warp, const struct op *op, uint64_t key)
 {
-    struct pattern_cache *cache = warp->sm->patterns;
-    const struct pattern *latest = &cache->patterns[*pattern_latest(cache, op->memo, key)];
-    return LIKELY(is_pattern_of(latest, key, source_lanes(warp, op, 0), op->wide_sources & 1))
+    const struct pattern *latest = *pattern_latest(warp->sm->patterns, op->memo, key);
+    return LIKELY(latest && is_pattern_of(latest, key, source_lanes(warp, op, 0), op->wide_sources & 1))
                ? latest
                : look_up_pattern(warp, op, key);
+}
+
+ALWAYS_INLINE const struct allocation *find_allocation(struct sm *sm, const struct op *op, uint64_t address)
+{
+    const struct allocation **remembered = &sm->allocations[op->memo % REMEMBERED_ALLOCATIONS];
+    if (UNLIKELY(!*remembered || address - (*remembered)->address >= (*remembered)->bytes))
+        *remembered = memory_find(sm->launch->memory, address);
+    return *remembered;
 }
 
 /* What an access falls in: the first active lane's offset in a buffer or variable, and its size. */

@@ -5,6 +5,7 @@
 #include "sim/core/pages.h"
 #include "sim/exec/access.h"
 #include "sim/exec/emit.h"
+#include "sim/exec/handlers/atomic.h"
 #include "sim/exec/handlers/transfer.h"
 #include "sim/exec/local_memory.h"
 #include "sim/exec/tally.h"
@@ -37,22 +38,37 @@ __attribute__((noinline)) static void emit_pattern(const struct warp *warp, cons
     emit_access(warp, op, (uint32_t)pattern->key, &event, stored);
 }
 
-ALWAYS_INLINE const struct allocation *find_allocation(struct sm *sm, const struct op *op, uint64_t address)
+static int64_t line_distance(const struct trail_line *line)
 {
-    const struct allocation **remembered = &sm->allocations[op->memo % REMEMBERED_ALLOCATIONS];
-    if (UNLIKELY(!*remembered || address - (*remembered)->address >= (*remembered)->bytes))
-        *remembered = memory_find(sm->launch->memory, address);
-    return *remembered;
+    return (int64_t)(line->number - PATTERN_FIRST_LINE) * LINE_BYTES;
 }
 
 static bool log_has_any_line(const struct store_log *log, const uint8_t *first,
                              const struct transactions *transactions)
 {
     for (uint32_t i = 0; i < transactions->line_count; i++)
-        if (store_log_has_line(log, first + (int64_t)(transactions->lines[i].number - PATTERN_FIRST_LINE) *
-                                                LINE_BYTES))
+        if (store_log_has_line(log, first + line_distance(&transactions->lines[i])))
             return true;
     return false;
+}
+
+/* Loads from a copy of the lines, with the SM's own stores in them. Returns false if they lie too far apart,
+ * or await an atomic. */
+__attribute__((noinline)) static bool load_through_log(struct warp *warp, const struct op *op, uint32_t mask,
+                                                       const uint8_t *first, const struct pattern *pattern)
+{
+    enum { REACH = 16 * LINE_BYTES };
+    _Alignas(LINE_BYTES) uint8_t copy[2 * REACH + 2 * LINE_BYTES];
+    if (pattern->lowest < -REACH || pattern->highest >= REACH)
+        return false;
+    for (uint32_t i = 0; i < pattern->transactions.line_count; i++) {
+        int64_t distance = line_distance(&pattern->transactions.lines[i]);
+        if (!store_log_read_line(&warp->sm->log, first + distance, copy + REACH + distance))
+            return false;
+    }
+    load_registers(warp, op, mask, copy + REACH + (uintptr_t)first % LINE_BYTES, pattern, (struct bounds){0},
+                   false);
+    return true;
 }
 
 ALWAYS_INLINE bool try_load_global(struct warp *warp, const struct op *op, uint32_t mask, uint64_t address,
@@ -64,28 +80,33 @@ ALWAYS_INLINE bool try_load_global(struct warp *warp, const struct op *op, uint3
     if (!allocation)
         return false;
     uint64_t offset = address - allocation->address;
-    bool is_constant = allocation->kind == ALLOCATION_CONSTANT && op->instruction->space == SPACE_CONST;
-    enum pattern_use use = is_constant                                     ? PATTERN_CONSTANT
-                           : goes_through_l1(op->instruction, ACCESS_LOAD) ? PATTERN_GLOBAL_THROUGH_L1
-                                                                           : PATTERN_GLOBAL_PAST_L1;
+    bool is_constant =
+        UNLIKELY(allocation->kind == ALLOCATION_CONSTANT) && op->instruction->space == SPACE_CONST;
+    enum pattern_use use = is_constant           ? PATTERN_CONSTANT
+                           : op->goes_through_l1 ? PATTERN_GLOBAL_THROUGH_L1
+                                                 : PATTERN_GLOBAL_PAST_L1;
     const struct pattern *pattern =
         find_pattern(warp, op, pattern_key(use, bytes, offset % LINE_BYTES, mask));
     const uint8_t *first = allocation->host + offset;
     struct bounds bounds = {(int64_t)offset, allocation->bytes};
-    if (!stays_inside(pattern, bounds, bytes) || ((sm->log.filter & store_log_filter_bit(allocation)) &&
-                                                  log_has_any_line(&sm->log, first, &pattern->transactions)))
+    if (!stays_inside(pattern, bounds, bytes))
         return false;
 
     /* The next warp most likely reads on from here. */
     __builtin_prefetch(first + pattern->highest + PREFETCH_BYTES);
     __builtin_prefetch(first + pattern->highest + PREFETCH_BYTES + HOST_LINE_BYTES);
-    load_registers(warp, op, mask, first, pattern, bounds, is_word);
+    bool is_logged = sm->log.filter && (sm->log.filter & store_log_filter_bit(allocation)) &&
+                     log_has_any_line(&sm->log, first, &pattern->transactions);
+    if (LIKELY(!is_logged))
+        load_registers(warp, op, mask, first, pattern, bounds, is_word);
+    else if (!load_through_log(warp, op, mask, first, pattern))
+        return false;
     uint64_t shift = (allocation->physical + offset) / LINE_BYTES - PATTERN_FIRST_LINE;
     enum space space = is_constant ? SPACE_CONST : SPACE_GLOBAL;
     if (sm_watches(sm, EVENT_ACCESS))
         emit_pattern(warp, op, pattern, (struct target){space, NULL, allocation, NULL, (int64_t)offset},
                      NULL);
-    tally_begin(warp, space);
+    tally_begin(warp, space, pattern->transactions.line_count);
     if (is_constant)
         tally_constant(warp, pattern->passes, &pattern->transactions, shift);
     else
@@ -106,6 +127,17 @@ static void log_consecutive(struct sm *sm, const struct allocation *allocation, 
         offset += count;
         data += count;
         total -= count;
+    }
+}
+
+static void log_rows(struct sm *sm, const struct allocation *allocation, uint64_t first,
+                     const struct pattern *pattern, const uint8_t *data, uint32_t bytes)
+{
+    uint32_t mask = (uint32_t)pattern->key;
+    FOR_ACTIVE_LANES (lane, pattern->row_starts) {
+        uint64_t followers = (uint64_t)(mask & ~pattern->row_starts) >> (lane + 1);
+        log_consecutive(sm, allocation, first + (uint64_t)pattern->deltas[lane], data + (size_t)lane * bytes,
+                        (1 + lowest_bit(~followers)) * bytes);
     }
 }
 
@@ -138,14 +170,14 @@ ALWAYS_INLINE bool try_store_global(struct warp *warp, const struct op *op, uint
 
     _Alignas(uint64_t) uint8_t packed[WARP_SIZE * MAX_ACCESS_BYTES];
     const uint8_t *data = stored_bytes(warp, op, packed);
-    if (pattern->is_consecutive)
-        log_consecutive(sm, allocation, offset, data, WARP_SIZE * bytes);
+    if (pattern->has_few_rows)
+        log_rows(sm, allocation, offset, pattern, data, bytes);
     else
         WITH_CONSTANT_SIZE(bytes, log_scattered, sm, allocation, offset, pattern->deltas, mask, data);
     if (sm_watches(sm, EVENT_ACCESS))
         emit_pattern(warp, op, pattern,
                      (struct target){SPACE_GLOBAL, NULL, allocation, NULL, (int64_t)offset}, data);
-    tally_begin(warp, SPACE_GLOBAL);
+    tally_begin(warp, SPACE_GLOBAL, pattern->transactions.line_count);
     tally_global(warp, ACCESS_STORE, &pattern->transactions,
                  (allocation->physical + offset) / LINE_BYTES - PATTERN_FIRST_LINE);
     return true;
@@ -179,13 +211,13 @@ ALWAYS_INLINE bool try_shared(struct warp *warp, const struct op *op, uint32_t m
     uint8_t *first = warp->block->shared + placement->offset + offset;
     _Alignas(uint64_t) uint8_t packed[WARP_SIZE * MAX_ACCESS_BYTES];
     const uint8_t *data = kind == ACCESS_STORE ? stored_bytes(warp, op, packed) : NULL;
-    if (kind == ACCESS_LOAD)
-        load_registers(warp, op, mask, first, pattern, bounds, is_word);
-    else
+    if (kind == ACCESS_STORE)
         WITH_CONSTANT_SIZE(bytes, scatter, first, pattern, mask, data);
+    else
+        load_registers(warp, op, mask, first, pattern, bounds, is_word);
     if (sm_watches(warp->sm, EVENT_ACCESS))
         emit_pattern(warp, op, pattern, (struct target){SPACE_SHARED, NULL, NULL, placement, offset}, data);
-    tally_begin(warp, SPACE_SHARED);
+    tally_begin(warp, SPACE_SHARED, 0);
     tally_shared(warp, kind, pattern->passes, pattern->conflicts);
     return true;
 }
@@ -244,7 +276,7 @@ static void tally_local_rows(struct warp *warp, const struct op *op, uint32_t ma
         _Alignas(uint64_t) uint8_t packed[WARP_SIZE * MAX_ACCESS_BYTES];
         emit_access(warp, op, mask, &event, kind == ACCESS_STORE ? stored_bytes(warp, op, packed) : NULL);
     }
-    tally_begin(warp, SPACE_LOCAL);
+    tally_begin(warp, SPACE_LOCAL, rows.line_count);
     tally_lines(warp, &rows, 0);
 }
 
@@ -343,6 +375,9 @@ op_handler *IN_BUILD(memory_handler)(const struct op *op)
         return loads_one_word(op) && space == SPACE_SHARED ? load_shared_word : loads[space];
     case OP_ST:
         return stores[space];
+    case OP_ATOM:
+    case OP_RED:
+        return IN_BUILD(atomic_handler)(op);
     case OP_CVTA:
         return (space == SPACE_GLOBAL || space == SPACE_CONST) && op->wide_dests == op->wide_sources
                    ? copy_sources

@@ -2,6 +2,7 @@
 handler_sources = files(
   'approximate.c',
   'arithmetic.c',
+  'atomic.c',
   'bits.c',
   'carry.c',
   'compare.c',

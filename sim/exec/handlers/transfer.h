@@ -8,20 +8,16 @@
     FOR_EACH_LANE (lane)                     \
     (values)[lane] = *(const type *)((first) + (pattern)->deltas[lane])
 
-ALWAYS_INLINE void gather_words(uint32_t *values, const uint8_t *first, const struct pattern *pattern,
-                                enum octet_shape shape)
+ALWAYS_INLINE void gather_octets(uint32_t *values, const uint8_t *first, const struct pattern *pattern)
 {
-    if (shape == OCTETS_SCATTERED) {
-        GATHER(values, uint32_t, first, pattern);
-        return;
-    }
-    for (size_t i = 0; i < OCTET_COUNT; i += 2) {
-        const uint8_t *low = first + pattern->octet_starts[i], *high = first + pattern->octet_starts[i + 1];
-        if (shape == OCTETS_IN_A_ROW)
-            copy_two_octets(values + i * OCTET_LANES, low, high);
-        else
-            fill_two_octets(values + i * OCTET_LANES, *(const uint32_t *)low, *(const uint32_t *)high);
-    }
+    const int32_t *starts = pattern->octet_starts;
+    if (pattern->octet_shape == OCTETS_IN_A_ROW)
+        for (size_t i = 0; i < OCTET_COUNT; i += 2)
+            copy_two_octets(values + i * OCTET_LANES, first + starts[i], first + starts[i + 1]);
+    else
+        for (size_t i = 0; i < OCTET_COUNT; i += 2)
+            fill_two_octets(values + i * OCTET_LANES, *(const uint32_t *)(first + starts[i]),
+                            *(const uint32_t *)(first + starts[i + 1]));
 }
 
 ALWAYS_INLINE void write_narrow_element(struct warp *warp, const struct op *op, unsigned element,
@@ -47,9 +43,15 @@ static void load_element(struct warp *warp, const struct op *op, unsigned elemen
         return;
     }
     uint32_t values[WARP_SIZE];
-    if (op->element_bytes == sizeof(uint32_t))
-        gather_words(values, first, pattern,
-                     pattern->octet_shape == OCTETS_ALIKE ? OCTETS_ALIKE : OCTETS_SCATTERED);
+    bool is_whole_lane = op->access_bytes == sizeof(uint32_t) && mask == ALL_LANES;
+    if (op->element_bytes == sizeof(uint32_t) &&
+        (pattern->octet_shape == OCTETS_ALIKE || (pattern->octet_shape == OCTETS_IN_A_ROW && is_whole_lane)))
+        gather_octets(values, first, pattern);
+    else if (op->element_bytes == sizeof(uint32_t))
+        GATHER(values, uint32_t, first, pattern);
+    else if (pattern->is_consecutive && op->access_bytes == 1)
+        FOR_EACH_LANE (lane)
+            values[lane] = first[lane];
     else if (op->element_bytes == sizeof(uint16_t))
         GATHER(values, uint16_t, first, pattern);
     else
@@ -68,24 +70,35 @@ static inline bool loads_one_word(const struct op *op)
     return op->dest_count == 1 && op->element_bytes == sizeof(uint32_t) && !op->wide_dests;
 }
 
-/* `first` is the host address of the first active lane. */
+/* Loads one word, if the pattern has octets that lie inside the bounds with their inactive lanes too. `first`
+ * is the host address of the first active lane. */
+ALWAYS_INLINE bool load_octets(struct warp *warp, const struct op *op, uint32_t mask, const uint8_t *first,
+                               const struct pattern *pattern, struct bounds bounds)
+{
+    if (mask == ALL_LANES) {
+        gather_octets(slot_lanes(warp, op->dest[0]), first, pattern);
+        return true;
+    }
+    if (!bounds_hold(bounds, pattern->octets_lowest, pattern->octets_highest, sizeof(uint32_t)))
+        return false;
+    uint32_t values[WARP_SIZE];
+    gather_octets(values, first, pattern);
+    merge_lanes32(slot_lanes(warp, op->dest[0]), values, mask);
+    return true;
+}
+
 ALWAYS_INLINE void load_registers(struct warp *warp, const struct op *op, uint32_t mask, const uint8_t *first,
                                   const struct pattern *pattern, struct bounds bounds, bool is_word)
 {
     if (!is_word) {
         for (unsigned element = 0; element < op->dest_count; element++)
             load_element(warp, op, element, first + (size_t)element * op->element_bytes, pattern, mask);
-        return;
+    } else if (pattern->octet_shape == OCTETS_SCATTERED ||
+               !load_octets(warp, op, mask, first, pattern, bounds)) {
+        uint32_t values[WARP_SIZE];
+        GATHER(values, uint32_t, first, pattern);
+        write_lanes32(warp, op->dest[0], values, mask);
     }
-    if (mask == ALL_LANES) {
-        gather_words(slot_lanes(warp, op->dest[0]), first, pattern, pattern->octet_shape);
-        return;
-    }
-    bool has_room = bounds_hold(bounds, pattern->octets_lowest, pattern->octets_highest, sizeof(uint32_t));
-    uint32_t values[WARP_SIZE];
-    gather_words(values, first, pattern,
-                 has_room || pattern->octet_shape == OCTETS_ALIKE ? pattern->octet_shape : OCTETS_SCATTERED);
-    write_lanes32(warp, op->dest[0], values, mask);
 }
 
 #define PACK(type, op, element, lanes, packed)                                                   \

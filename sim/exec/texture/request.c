@@ -74,7 +74,7 @@ void texture_tally(struct warp *warp, const struct footprint *footprint)
     warp->sm->counters[COUNTER_TEXTURE_REQUESTS]++;
     for (uint32_t i = 0; i < footprint->line_count; i++)
         warp->sm->counters[COUNTER_TEXTURE_SECTORS] += count_bits(footprint->sectors[i]);
-    tally_begin(warp, SPACE_GLOBAL);
+    tally_begin(warp, SPACE_GLOBAL, 0);
     if (!warp->sm->launch->is_timed)
         return;
     for (uint32_t i = 0; i < footprint->line_count; i++)
