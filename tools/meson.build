@@ -77,6 +77,25 @@ regression_support = static_library(
 )
 simt_test = executable('simt-test', 'regression/main.c', link_with: regression_support, dependencies: simt, install: true)
 
+simt_sweep = executable(
+  'simt-sweep',
+  'sweep/axis.c',
+  'sweep/formula.c',
+  'sweep/inputs.c',
+  'sweep/journal.c',
+  'sweep/main.c',
+  'sweep/measure.c',
+  'sweep/plot.c',
+  'sweep/results.c',
+  'sweep/running.c',
+  'sweep/scale.c',
+  'sweep/sweep.c',
+  'sweep/tables.c',
+  link_with: launch_support,
+  dependencies: simt,
+  install: true,
+)
+
 simt_as = executable('simt-as', 'as/main.c', link_with: tool_support, dependencies: simt, install: true)
 
 # A program needs the sanitizers that the runtime library was built with.

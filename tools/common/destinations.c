@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "tools/common/paths.h"
+#include "tools/common/source.h"
 
 static bool is_among(struct words paths, const char *path)
 {
@@ -21,7 +22,7 @@ bool destinations_check(const struct destination *destinations, size_t count, st
             continue;
         if (!check_writable(path))
             return false;
-        if (is_among(inputs, path))
+        if (source_has_language(path) || is_among(inputs, path))
             return fail("an output would replace '%s', which is an input", path);
         if (is_among(outputs, path) && strcmp(path, "/dev/null") != 0)
             return fail("two outputs would both be written to '%s'", path);

@@ -8,7 +8,7 @@ struct destination {
     const char *path; /* NULL if it is not wanted */
 };
 
-/* Before the work: each can be written, and replaces neither another nor one of the inputs. */
+/* Before the work: each can be written, and replaces neither another nor a kernel or one of the inputs. */
 bool destinations_check(const struct destination *destinations, size_t count, struct words inputs);
 bool destinations_write(const struct destination *destinations, size_t count, const void *results);
 /* Standard output, unless one of them goes there. */

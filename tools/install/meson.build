@@ -1,6 +1,6 @@
 # What is installed besides the programs and libraries (docs/install.md). Nothing but the OpenCL driver's
 # registration holds the prefix, so an installation can be moved.
-programs = [simt_run, simt_as, simt_cc, simt_test]
+programs = [simt_run, simt_as, simt_cc, simt_test, simt_sweep]
 
 fs = import('fs')
 data_folder = get_option('datadir')

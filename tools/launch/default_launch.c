@@ -67,6 +67,12 @@ static bool read_launch(struct settings *launch, struct words words, const char 
     return true;
 }
 
+bool default_launch_next(const char **text, const char *path, struct settings *launch)
+{
+    struct words words = next_launch(text);
+    return words.count && read_launch(launch, words, path);
+}
+
 /* Whether the user's arguments stand alone, rather than changing some of the default ones. */
 static bool replaces_arguments(const struct settings *given, const struct settings *launch)
 {

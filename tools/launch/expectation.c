@@ -63,7 +63,9 @@ bool expectation_parse(struct expectation *expectation, const char *option, cons
         return fail("%s takes KEY=VALUE, 'KEY<=VALUE' or 'KEY>=VALUE'%s, not '%s'", option,
                     *option == '-' ? " (quoted for the shell)" : "", text);
     *expectation = (struct expectation){text, .relation = *relation};
-    const char *key = lasting_format("%.*s", (int)strcspn(text, " <=>"), text);
+    while (relation > text && relation[-1] == ' ')
+        relation--;
+    const char *key = lasting_format("%.*s", (int)(relation - text), text);
     const char *context = lasting_format("%s %s", option, text);
     if (!find_figure(option, key, &expectation->figure) ||
         !parse_value(expectation, value + strspn(value, " "), context))

@@ -21,6 +21,24 @@ struct simt_device *launch_create_device(const struct settings *settings)
     return device;
 }
 
+const struct simt_kernel *launch_open(struct buffers *buffers, const struct settings *settings,
+                                      const struct simt_module *module)
+{
+    const struct simt_kernel *kernel = simt_module_find_kernel(module, settings->kernel, tool_log());
+    *buffers =
+        (struct buffers){show_log(kernel) ? launch_create_device(settings) : NULL, .settings = settings};
+    if (!buffers->device)
+        return NULL;
+    buffers->image = simt_image_create(buffers->device, module, tool_log());
+    return show_log(buffers->image) ? kernel : NULL;
+}
+
+void launch_close(const struct buffers *buffers)
+{
+    simt_image_free(buffers->image);
+    simt_device_free(buffers->device);
+}
+
 bool launch_prepare(struct buffers *buffers, const struct simt_kernel *kernel,
                     struct simt_launch_options *options)
 {

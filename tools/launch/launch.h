@@ -4,6 +4,10 @@
 #include "tools/launch/buffers.h"
 
 struct simt_device *launch_create_device(const struct settings *settings);
+/* Puts the module on a new device, for one launch. Returns its kernel, or NULL. Close it either way. */
+const struct simt_kernel *launch_open(struct buffers *buffers, const struct settings *settings,
+                                      const struct simt_module *module);
+void launch_close(const struct buffers *buffers);
 /* Makes the buffers of `buffers->settings`, and fills in all that those settings say about the launch. */
 bool launch_prepare(struct buffers *buffers, const struct simt_kernel *kernel,
                     struct simt_launch_options *options);

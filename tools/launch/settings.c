@@ -130,7 +130,7 @@ static const struct option option_table[] = {
 
     {.help = "The results"},
     {"--print", "NAME", "Print a buffer, or the part NAME[FIRST:END]", option_words, FIELD(prints), IN_FILE},
-    {"--save", "NAME=PATH", "Write a buffer as .bin, .npy, .csv, .txt, .pgm or .ppm", option_words, FIELD(saves)},
+    {"--save", "NAME=PATH", "Write a buffer as .bin, .npy, .csv, .tsv, .txt, .pgm, .ppm or .pnm", option_words, FIELD(saves)},
     {"--json", "PATH", "Write the statistics; - is standard output", option_string, FIELD(json)},
     {"--expect", "KEY=VALUE", "Fail unless a figure has this value; also <= and >=",
      option_words, FIELD(expectations)},
@@ -170,7 +170,7 @@ bool settings_read(struct settings *settings, struct words words, const char *fi
     return options_read(option_table, words, file, settings, operands);
 }
 
-static bool describes_launch(const struct option *option)
+bool option_describes_launch(const struct option *option)
 {
     return option->offset >= offsetof(struct settings, kernel) &&
            option->offset < offsetof(struct settings, prints);
@@ -184,11 +184,12 @@ static bool option_refused(void *field, const struct option *option, const char 
 
 const struct option *settings_launch_options(void)
 {
-    struct option *table = lasting_alloc(COUNT_OF(option_table), sizeof *table), *end = table;
+    static struct option table[COUNT_OF(option_table)];
+    struct option *end = table;
     for (const struct option *option = option_table; option->help; option++) {
         if (option->name) {
             *end = *option;
-            end++->read = describes_launch(option) ? option->read : option_refused;
+            end++->read = option_describes_launch(option) ? option->read : option_refused;
         }
     }
     return table;

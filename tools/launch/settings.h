@@ -68,6 +68,7 @@ option_reader option_shape; /* uint32_t[3] */
 bool settings_read(struct settings *settings, struct words words, const char *file, struct words *operands);
 /* A table for run files and sweeps, which refuses all options but those that describe the launch. */
 const struct option *settings_launch_options(void);
+bool option_describes_launch(const struct option *option);
 /* Fails with a message if --grid or --block is missing. */
 bool settings_check_shape(const struct settings *settings);
 void settings_print_help(void);

@@ -49,13 +49,9 @@ static enum exit_status run_kernel(struct buffers *buffers, const struct simt_ke
 
 enum exit_status run_module(const struct settings *settings, const struct simt_module *module)
 {
-    const struct simt_kernel *kernel = simt_module_find_kernel(module, settings->kernel, tool_log());
-    struct simt_device *device = show_log(kernel) ? launch_create_device(settings) : NULL;
-    if (!device)
-        return STATUS_BAD_INPUT;
-    struct buffers buffers = {device, simt_image_create(device, module, tool_log()), .settings = settings};
-    enum exit_status status = show_log(buffers.image) ? run_kernel(&buffers, kernel) : STATUS_BAD_INPUT;
-    simt_image_free(buffers.image);
-    simt_device_free(device);
+    struct buffers buffers;
+    const struct simt_kernel *kernel = launch_open(&buffers, settings, module);
+    enum exit_status status = kernel ? run_kernel(&buffers, kernel) : STATUS_BAD_INPUT;
+    launch_close(&buffers);
     return status;
 }
