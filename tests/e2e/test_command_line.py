@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import re
 import resource
 import select
@@ -10,6 +9,7 @@ import signal
 import subprocess
 
 from support import KERNELS, PTX_HEAD, ROOT, SIMT_AS, SIMT_RUN, TIMEOUT_SECONDS, ToolTest
+from surroundings import open_terminal
 
 VECTOR_ADD = KERNELS / "vector_add.ptx"
 ENDLESS = (
@@ -192,7 +192,7 @@ class OutputTest(ToolTest):
 
     def test_a_terminal_shows_progress_and_ctrl_c_shows_the_warps(self):
         self.write("endless.ptx", ENDLESS)
-        terminal, tools_end = pty.openpty()
+        terminal, tools_end = open_terminal()
         self.addCleanup(os.close, terminal)
         command = "endless.ptx --grid 1 --block 1 --arg out=u64:1 --json stats.json --save out=out.bin".split()
         with subprocess.Popen(

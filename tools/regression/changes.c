@@ -1,6 +1,7 @@
 #include "tools/regression/changes.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,11 +10,14 @@
 
 enum {
     SHOWN_SETTINGS = 4,
-    SHOWN_FIGURES = 6,
+    SHOWN_FIGURES = 5,
     SHOWN_LINES = 4,
     SHOWN_COSTLY_LINES = 2,
     SHOWN_TEXT_BYTES = 90
 };
+
+/* Any change shifts the stalls of most lines a little. Those below this share of the largest are left out. */
+#define NOISE 0.02
 
 /* The rows of one heading, of which only the first few are shown. */
 static void print_rows(const char *heading, struct words rows, size_t most)
@@ -83,15 +87,29 @@ static const char *movement(const char *name, uint64_t before, uint64_t now)
     return lasting_format("%s %" PRIu64 " -> %" PRIu64, name, before, now);
 }
 
-/* The table of figures starts with the cycles and has the causes before their effects. */
+/* From 0 to 1. */
+static double relative_change(const struct record *before, const struct record *now, size_t figure)
+{
+    double old = (double)before->figures[figure], new = (double)now->figures[figure];
+    return old == new || before->figures[figure] == FIGURE_UNKNOWN ? 0 : fabs(new - old) / fmax(old, new);
+}
+
+/* The cycles, and then the others, by how much they have moved. */
 static struct words moved_figures(const struct record *before, const struct record *now)
 {
-    struct words rows = {0};
-    for (size_t i = 0; simt_figure(i).key; i++)
-        if (before->figures[i] != now->figures[i] && before->figures[i] != FIGURE_UNKNOWN)
-            words_add(&rows, lasting_format("%s (%s)",
-                                            movement(simt_figure(i).key, before->figures[i], now->figures[i]),
-                                            figure_change(before->figures[i], now->figures[i])));
+    struct words keys = figure_keys(), rows = {0};
+    double *changes = lasting_alloc(keys.count, sizeof *changes);
+    for (size_t i = 0; i < keys.count; i++)
+        changes[i] = relative_change(before, now, i);
+    for (size_t next = words_find(keys, "cycles"), turn = 0; turn < keys.count; turn++) {
+        uint64_t old = before->figures[next], new = now->figures[next];
+        if (changes[next] > 0)
+            words_add(&rows, lasting_format("%s (%s)", movement(keys.items[next], old, new),
+                                            figure_change(old, new)));
+        changes[next] = 0;
+        for (size_t i = 0; i < keys.count; i++)
+            next = changes[i] > changes[next] ? i : next;
+    }
     return rows;
 }
 
@@ -196,9 +214,15 @@ static struct words line_rows(const struct record *before, const struct record *
     struct line_pair *pairs = lasting_alloc(before->line_count + now->line_count, sizeof *pairs);
     size_t count = pair_lines(before, now, pairs);
     qsort(pairs, count, sizeof *pairs, is_change ? by_work : by_stalls);
+    double most_work = 0, most_stalls = 0;
+    for (size_t i = 0; i < count; i++) {
+        most_work = fmax(most_work, weight_of(&pairs[i], false));
+        most_stalls = fmax(most_stalls, weight_of(&pairs[i], true));
+    }
     struct words rows = {0};
     for (size_t i = 0; i < count; i++)
-        if (weight_of(&pairs[i], false) + weight_of(&pairs[i], true) > 0)
+        if (weight_of(&pairs[i], false) > NOISE * most_work ||
+            weight_of(&pairs[i], true) > NOISE * most_stalls)
             words_add(&rows, line_row(&pairs[i], is_change));
     return rows;
 }

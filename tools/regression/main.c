@@ -100,11 +100,12 @@ static bool sort_operands(struct request *request)
 static bool check_reports(const struct request *request, const struct suite *suite)
 {
     struct words inputs = {0};
-    words_append(&inputs, request->choice.sources);
-    for (size_t i = 0; i < suite->file_count; i++) {
-        words_add(&inputs, suite->files[i].path);
+    for (size_t i = 0; i < suite->file_count; i++)
         words_add(&inputs, baseline_path(suite->files[i].path));
-    }
+    /* As in `--tap a.simt b.simt`, where the option was taken for a switch. */
+    for (size_t i = 0; i < REPORT_COUNT; i++)
+        if (request->reports[i].path && has_extension(request->reports[i].path, RUN_FILE_EXTENSION))
+            words_add(&inputs, request->reports[i].path);
     return destinations_check(request->reports, REPORT_COUNT, inputs);
 }
 

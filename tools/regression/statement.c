@@ -25,13 +25,33 @@ static char cut_comment(char *line, bool has_quoting)
     return quote;
 }
 
+/* Those that lines are split and compared by, as slides and web pages have them. */
+static void retype_signs(char *text)
+{
+    static const char *const signs[][2] = {{"\u00A0", " "}, {"\u2264", "<="}, {"\u2265", ">="}};
+    char *end = text;
+    while (*text) {
+        size_t i = 0;
+        while (i < COUNT_OF(signs) && !after_prefix(text, signs[i][0]))
+            i++;
+        if (i == COUNT_OF(signs)) {
+            *end++ = *text++;
+        } else {
+            text += strlen(signs[i][0]);
+            end = stpcpy(end, signs[i][1]);
+        }
+    }
+    *end = '\0';
+}
+
 static char *take_line(struct statement_reader *reader)
 {
-    const char *start = reader->next + strspn(reader->next, BLANKS);
-    size_t length = strcspn(start, "\n");
-    reader->next = start + length + (start[length] == '\n');
+    size_t length = strcspn(reader->next, "\n");
+    char *line = lasting_format("%.*s", (int)length, reader->next);
+    reader->next += length + (reader->next[length] == '\n');
     reader->lines_read++;
-    return lasting_format("%.*s", (int)length, start);
+    retype_signs(line);
+    return line + strspn(line, BLANKS);
 }
 
 /* As in a default launch, a line that starts with an option goes on from the one before. */

@@ -66,6 +66,8 @@ static bool compare(const struct buffer_part *part, const struct array *expected
         words_add(&shown, lasting_format("\n  %s is %s, not %s", element_name(part->array, part->first + i),
                                          found_text, wanted_text));
     }
+    if (wrong && expected->count == 1)
+        return fail("%s", shown.items[0] + strlen("\n  "));
     return !wrong || fail("%" PRIu64 " of the %" PRIu64 " values of %s %s wrong%s", wrong, expected->count,
                           expected->name, wrong == 1 ? "is" : "are", words_join(shown, ""));
 }
