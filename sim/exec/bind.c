@@ -6,6 +6,7 @@
 #include "sim/exec/fault.h"
 #include "sim/exec/handlers/arithmetic.h"
 #include "sim/exec/handlers/memory.h"
+#include "sim/exec/special_operands.h"
 #include "sim/exec/texture/handlers.h"
 
 static const struct vector_build builds[] = {
@@ -98,6 +99,8 @@ static void chain_ops(struct program *program, struct run *run)
     for (uint32_t i = run->body_count; i-- > 0;) {
         struct op *op = &first[i];
         op->start = op->flags & (OP_GUARDED | OP_PREPARED | OP_POLLS) ? warp_execute_flagged : op->run;
+        if (has_special_operands(op->instruction))
+            op->start = execute_noting_special_operands;
         op->then = run->start;
         run->start = op->flags & OP_ALREADY_DONE ? run->start : op;
     }

@@ -7,7 +7,7 @@
 struct divergence_policy {
     /* Replaces the current path with its sides. `rejoin` is a run of the current activation. */
     void (*split)(struct warp *warp, struct path *sides, unsigned count, uint32_t rejoin);
-    /* The current path has come to a RUN_REJOINS run, or along a back edge, and other paths exist. */
+    /* The current path has come to a RUN_REJOINS run, or has jumped, and other paths exist. */
     void (*arrive)(struct warp *warp);
     /* Some lanes have left warp.live, and the current path may be empty. */
     void (*after_exit)(struct warp *warp);

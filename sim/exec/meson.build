@@ -20,6 +20,7 @@ library_sources += files(
   'progress.c',
   'skipped_barrier.c',
   'sm.c',
+  'special_operands.c',
   'store_log.c',
   'warp.c',
 )

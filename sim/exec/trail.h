@@ -32,15 +32,23 @@ struct trail_access {
     uint32_t first_line; /* in the trail */
 };
 
+/* Lanes of an op that had special operands (special_operands.h). */
+struct trail_detour {
+    uint32_t run; /* an index in the trail */
+    uint32_t op, mask;
+    bool splits; /* other active lanes had none */
+};
+
 /* A run is appended once it is complete, so accesses can be ahead of the runs while a warp awaits the commit.
  */
 struct trail {
     LIST(struct trail_run) runs;
     LIST(struct trail_access) accesses;
     LIST(struct trail_line) lines;
+    LIST(struct trail_detour) detours;
 };
 
 static inline bool trail_is_empty(const struct trail *trail)
 {
-    return trail->runs.count == 0 && trail->accesses.count == 0;
+    return trail->runs.count == 0 && trail->accesses.count == 0 && trail->detours.count == 0;
 }

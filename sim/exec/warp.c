@@ -79,12 +79,12 @@ ALWAYS_INLINE bool execute_ops(struct warp *warp, const struct op *op, const str
 /* Moves the whole path to another run of its function. `from` is the last op that it executed. */
 ALWAYS_INLINE void go_to(struct warp *warp, const struct run *runs, uint32_t target, const struct op *from)
 {
-    bool loops_back = target <= warp->path.run;
+    bool loops_back = target <= warp->path.run, jumps = target != warp->path.run + 1;
     warp->path.run = target;
     warp->path.loops_back = loops_back;
     if (loops_back && UNLIKELY(warp->watch.has_polled || warp->sm->probe_trips) && watch_trip(warp, from))
         return;
-    if (warp->parked.count && (loops_back || (runs[target].flags & RUN_REJOINS)))
+    if (warp->parked.count && (jumps || (runs[target].flags & RUN_REJOINS)))
         warp->sm->launch->divergence->arrive(warp);
 }
 

@@ -102,8 +102,25 @@ ALWAYS_INLINE void add_accesses(struct backlog *backlog, const struct plan *plan
     }
 }
 
-static void drop_from_trail(struct trail *trail, uint32_t runs, uint32_t accesses)
+/* It follows the whole region of its op, which costs about the same as a call from the middle. */
+static void add_detour(struct backlog *backlog, const struct plan *plan, const struct trail_detour *taken)
 {
+    const struct region *detour = plan->form->detours ? &plan->form->detours[taken->op] : NULL;
+    if (!detour || detour->operation_count == 0)
+        return;
+    struct backlog_header header = {detour->first_operation, BACKLOG_STRETCH, true, taken->splits,
+                                    detour->first_operation + detour->operation_count};
+    ARENA_PUSH(backlog->arena, &backlog->entries, (union backlog_entry){.header = header});
+    backlog->open_stretch = 0;
+    for (uint32_t i = 0; backlog->keeps_masks && i < detour->operation_count; i++)
+        ARENA_PUSH(backlog->arena, &backlog->masks, taken->mask);
+}
+
+static void drop_from_trail(struct trail *trail, uint32_t runs, uint32_t accesses, uint32_t detours)
+{
+    DROP_FIRST(&trail->detours, detours);
+    LIST_FOR_EACH (detour, &trail->detours)
+        detour->run -= runs;
     uint32_t lines =
         accesses < trail->accesses.count ? trail->accesses.items[accesses].first_line : trail->lines.count;
     DROP_FIRST(&trail->runs, runs);
@@ -117,15 +134,18 @@ void backlog_add_trail(struct backlog *backlog, const struct plan *plan, struct 
 {
     struct region_match match;
     match.region = backlog->last_region;
-    uint32_t runs = 0, accesses = 0;
+    uint32_t runs = 0, accesses = 0, detours = 0;
     while (runs < trail->runs.count &&
            region_match(plan->form, &trail->runs.items[runs], trail->runs.count - runs, can_grow, &match)) {
         add_operations(backlog, plan, &match, trail->runs.items[runs].mask);
         add_accesses(backlog, plan, &match, trail, accesses);
         runs += match.run_count;
         accesses += match.access_count;
+        for (; UNLIKELY(detours < trail->detours.count) && trail->detours.items[detours].run < runs;
+             detours++)
+            add_detour(backlog, plan, &trail->detours.items[detours]);
     }
-    drop_from_trail(trail, runs, accesses);
+    drop_from_trail(trail, runs, accesses, detours);
 }
 
 void backlog_add_step(struct backlog *backlog, const struct plan *plan, struct trail_run step)
@@ -142,5 +162,5 @@ void backlog_finish_step(struct backlog *backlog, const struct plan *plan, struc
     match.region = backlog->last_region;
     match.steps[0] = (struct matched_step){trail->runs.items[0].mask, 0};
     add_accesses(backlog, plan, &match, trail, 0);
-    trail->runs.count = trail->accesses.count = trail->lines.count = 0;
+    trail->runs.count = trail->accesses.count = trail->lines.count = trail->detours.count = 0;
 }

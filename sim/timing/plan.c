@@ -187,13 +187,14 @@ static uint32_t plan_region(struct plan *plan, const struct region *region, uint
                             const struct gpu_config *config)
 {
     const struct timed_form *form = plan->form;
-    const struct run *run = &form->program->runs.items[form->steps.items[region->first_step].run];
+    const struct run *runs = form->program->runs.items;
     bool is_ready[ENTRY_FIRST_REGISTER + UINT8_MAX + 1] = {0};
     for (uint32_t i = region->first_operation; i < region->first_operation + region->operation_count; i++) {
         struct planned_operation *planned = &plan->operations[i];
         *planned = plan_operation(plan, i, config);
         const struct operation *operation = planned->operation;
-        if ((operation->flags & OPERATION_EXECUTES) && (run->flags & RUN_AT_ISSUE))
+        if ((operation->flags & OPERATION_EXECUTES) &&
+            (runs[form->steps.items[region->first_step].run].flags & RUN_AT_ISSUE))
             planned->kind = ISSUE_EXECUTING;
         plan_reads(planned, is_ready);
         if (planned->unit == UNIT_MEMORY &&
@@ -220,6 +221,9 @@ void plan_init(struct plan *plan, const struct timed_form *form, const struct gp
     };
     for (uint32_t i = 0; i < form->regions.count; i++)
         plan->first_access[i + 1] = plan_region(plan, &form->regions.items[i], plan->first_access[i], config);
+    for (uint32_t op = 0; form->detours && op < form->program->ops.count; op++)
+        if (form->detours[op].operation_count > 0)
+            plan_region(plan, &form->detours[op], 0, config);
 }
 
 void plan_destroy(struct plan *plan)

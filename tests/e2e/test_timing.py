@@ -92,6 +92,16 @@ class ToyTest(TimingTest):
         self.assertLess(cycles(fetch, 32), 8 * 50)
         self.assertLess(cycles(add, 1), 8 * 50)
 
+    def test_a_zero_dividend_in_one_lane_calls_a_subroutine(self):
+        path = self.write("k.cu", "__global__ void k(float *x, float y) { x[threadIdx.x] /= y; }")
+        usual, special = (self.launch(path, f"--gpu toy --grid 1 --block 4 --arg x=f32:4:list=6,{second},6,6 --arg y=3")
+                          for second in (3, 0))
+        self.assertEqual(special.buffers["x"], [2, 0, 2, 2])
+        # An H100 issues 35 more, with its call and its return.
+        more = special.counters["machine_instructions"] - usual.counters["machine_instructions"]
+        self.assertAlmostEqual(more, 35, delta=7)
+        self.assertGreater(special.cycles, usual.cycles + more)
+
     def test_issues_and_stalls_add_up(self):
         for gpu in ("toy", "g80", "gtx480", "h100"):
             launch = self.gather(f"--gpu {gpu}", stride=3)

@@ -7,6 +7,7 @@ library_sources += files(
   'control.c',
   'dead_code.c',
   'dependences.c',
+  'detours.c',
   'divergence.c',
   'emit.c',
   'expand.c',

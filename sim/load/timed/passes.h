@@ -68,6 +68,8 @@ void timed_assign_wait_counters(struct code *code);
 void timed_emit_regions(struct code *code, const struct location *locations, struct timed_form *form);
 /* as_written.c: instead, a region for each run and an operation for each instruction. */
 void timed_emit_as_written(const struct target *target, struct timed_form *form);
+/* detours.c: adds the subroutines for special operands, after the regions. */
+void timed_add_detours(const struct target *target, struct timed_form *form);
 
 /* splice.c: copies blocks one after another into a larger one. */
 struct splice {

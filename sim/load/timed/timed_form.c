@@ -59,6 +59,7 @@ struct timed_form *timed_form_build(const struct program *program, const struct 
         const struct location *locations = timed_allocate_registers(&code, &form->scoreboard_size);
         timed_assign_wait_counters(&code);
         timed_emit_regions(&code, locations, form);
+        timed_add_detours(&code.target, form);
     }
     timed_form_add_entries(form);
     arena_free(&code.arena);

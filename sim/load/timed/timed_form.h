@@ -84,6 +84,8 @@ struct timed_form {
     LIST(struct region_step) steps;
     LIST(struct region_entry) entries;
     uint32_t *first_entry; /* by run */
+    /* By op, or NULL if none has any: what it issues besides, for special operands. They have no steps. */
+    struct region *detours;
 };
 
 struct timed_form_request {
