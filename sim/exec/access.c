@@ -214,6 +214,7 @@ void access_tally(struct warp *warp, const struct access *access)
                 : bank_passes(config->banking, access->physical, lanes_in[SPACE_SHARED], access->bytes,
                               access->kind);
         tally_shared(warp, access->kind, banks.passes, banks.conflicts);
+        atomic_tally_words(warp, access->op, access->physical, lanes_in[SPACE_SHARED]);
         emit_if_watched(warp, access,
                         (struct access_event){.space = SPACE_SHARED,
                                               .passes = (uint8_t)banks.passes,

@@ -3,6 +3,7 @@
 #include "sim/exec/access.h"
 #include "sim/exec/lanes.h"
 #include "sim/exec/scalar/atomic.h"
+#include "sim/exec/tally.h"
 
 uint64_t atomic_update(const struct op *op, enum space space, uint8_t *host, uint64_t operand,
                        uint64_t swap_value)
@@ -132,4 +133,24 @@ void atomic_coalesce(const struct launch *launch, const struct op *op, const uin
     coalesce(launch->config->coalescing, addresses, mask, op->access_bytes, false, transactions);
     if (launch->is_timed)
         note_contention(transactions, addresses, mask);
+}
+
+/* Other warps' changes to a word make a loop of compare-and-swap go round again, so timing needs the words.
+ */
+void atomic_tally_words(struct warp *warp, const struct op *op, const uint64_t offsets[WARP_SIZE],
+                        uint32_t mask)
+{
+    if (!warp->trail || !op->retries)
+        return;
+    struct transactions words;
+    words.bank_passes = words.line_count = 0;
+    while (mask) {
+        uint64_t offset = offsets[lowest_bit(mask)];
+        LANES_WHERE(same, offsets[lane] == offset);
+        words.lines[words.line_count++] = (struct trail_line){
+            .number = offset / sizeof(uint32_t) * MAX_BLOCKS_PER_SM + warp->block->index_in_sm,
+            .passes = count_bits(same & mask)};
+        mask &= ~same;
+    }
+    tally_lines(warp, &words, 0);
 }

@@ -33,3 +33,6 @@ struct bank_passes atomic_bank_passes(const struct gpu_config *config, const str
                                       const uint64_t offsets[WARP_SIZE], uint32_t mask);
 void atomic_coalesce(const struct launch *launch, const struct op *op, const uint64_t addresses[WARP_SIZE],
                      uint32_t mask, struct transactions *transactions);
+/* Adds to the trail access of a shared atomic, which has room for a line for each lane. */
+void atomic_tally_words(struct warp *warp, const struct op *op, const uint64_t offsets[WARP_SIZE],
+                        uint32_t mask);

@@ -10,7 +10,7 @@
 #include "sim/exec/store_log.h"
 #include "sim/exec/warp.h"
 
-enum { BARRIERS_PER_BLOCK = 16, REMEMBERED_ALLOCATIONS = 32 };
+enum { MAX_BLOCKS_PER_SM = 64, BARRIERS_PER_BLOCK = 16, REMEMBERED_ALLOCATIONS = 32 };
 
 struct barrier {
     uint32_t waiting;           /* warps, by index_in_block */

@@ -8,7 +8,8 @@ struct trail_run {
     uint32_t run, mask;
 };
 
-/* One 128-byte line of an access. On a GPU without caches, one transaction, so a line can repeat. */
+/* One 128-byte line of an access. On a GPU without caches, one transaction, so a line can repeat. Of a
+ * shared atomic that retries, one word of one block, with the lanes on it as `passes`. */
 struct trail_line {
     uint64_t number : 40;       /* physical address / 128 */
     uint64_t sectors : 4;       /* that move */

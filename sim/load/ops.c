@@ -242,6 +242,16 @@ static void count_barriers(struct program *program, const struct instruction *in
     program->barrier_count = MAX(program->barrier_count, (uint32_t)MIN(needed, BARRIER_COUNT));
 }
 
+static bool retries(const struct instruction *instruction, const struct gpu_config *config)
+{
+    if ((instruction->opcode != OP_ATOM && instruction->opcode != OP_RED) ||
+        instruction->space != SPACE_SHARED)
+        return false;
+    bool swaps = instruction->combiner == COMBINE_CAS || instruction->combiner == COMBINE_EXCH;
+    bool is_integer_word = !type_is_float(instruction->types[0]) && type_bytes(instruction->types[0]) <= 4;
+    return !config->native_shared_atomics || !(swaps || is_integer_word);
+}
+
 static void build_op(struct loader *loader, struct op *op, bool is_read)
 {
     const struct instruction *instruction = op->instruction;
@@ -258,6 +268,7 @@ static void build_op(struct loader *loader, struct op *op, bool is_read)
     op->flags |= accesses_memory(instruction) ? OP_ACCESSES : 0;
     op->flags |= instruction->dest_count && !is_read && instruction->opcode != OP_CALL ? OP_RESULT_UNUSED : 0;
     op->flags |= polls(op) ? OP_POLLS : 0;
+    op->retries = retries(instruction, loader->config);
 }
 
 static bool copies_what_never_changes(const struct op *op)

@@ -72,6 +72,7 @@ struct op {
     slot dest[MAX_DESTS], source[MAX_SOURCES];
     uint8_t element_bytes, access_bytes; /* of a memory access: one element, and a lane's whole vector */
     bool goes_through_l1;                /* if it loads; only Fermi's coalescer cares */
+    bool retries;                        /* a shared atomic that the GPU does in a loop */
     uint8_t memo;                        /* numbers the accesses, for small tables of what each did last */
     int64_t offset;                      /* of the first address */
     const struct instruction *instruction;

@@ -200,18 +200,8 @@ static struct memory_timing access_lines(struct load_store_unit *unit, const str
 
 static struct memory_timing access_shared(struct load_store_unit *unit, const struct memory_operation *memory)
 {
-    const struct gpu_config *config = unit->config;
-    if (!(memory->planned->operation->flags & OPERATION_RETRIES) || memory->access.passes == 0)
-        return shared_memory_access(unit, memory->planned, memory->access.passes, memory->entry_count > 0,
-                                    memory->cycle);
-    /* Each trip is a load and a swap, and one lane succeeds in each bank. */
-    uint64_t passes = shared_memory_passes(memory->planned, memory->access.passes);
-    uint64_t start = book(&unit->free_cycle, memory->cycle,
-                          2 * passes * (config->shared_pass_cycles + config->shared_atomic_cycles));
-    uint64_t done = start + passes * config->shared_retry_cycles;
-    moment result =
-        moment_at(done - MIN(config->shared_latency, config->shared_retry_cycles), STALL_SHARED_MEMORY);
-    return (struct memory_timing){start, result, result, true};
+    return shared_memory_access(unit, memory->planned, memory->access.passes, memory->entry_count > 0,
+                                memory->cycle);
 }
 
 static struct memory_timing shuffle(struct load_store_unit *unit, const struct memory_operation *memory)
@@ -238,6 +228,8 @@ static struct memory_timing time_operation(struct load_store_unit *unit,
     enum operation_class class = memory->planned->operation->class;
     if (class == OPERATION_SHUFFLE)
         return shuffle(unit, memory);
+    if ((memory->planned->operation->flags & OPERATION_RETRIES) && memory->access.passes > 0)
+        return shared_memory_retry(unit, memory);
     if (memory->access.line_count == 0)
         return access_shared(unit, memory);
     if (class == OPERATION_TEXTURE)

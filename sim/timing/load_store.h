@@ -24,6 +24,7 @@ struct load_store_unit {
         constant_backing; /* a line's arrival is the number of the request that fills it, plus one */
     struct link link;
     LIST(struct waiter) waiters;
+    struct swapped_word *swapped_words; /* for shared_memory_retry */
 };
 
 /* One memory operation of a warp. */

@@ -14,6 +14,7 @@ library_sources += files(
   'pipeline.c',
   'plan.c',
   'policies.c',
+  'shared_memory.c',
   'special_operations.c',
   'timing.c',
   'watch.c',

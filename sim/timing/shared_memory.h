@@ -36,3 +36,6 @@ ALWAYS_INLINE struct memory_timing shared_memory_access(struct load_store_unit *
                                   moment_at(has_result ? done : unit->free_cycle, STALL_SHARED_MEMORY),
                                   false};
 }
+
+/* An atomic that is a loop of compare-and-swap, and has active lanes. */
+struct memory_timing shared_memory_retry(struct load_store_unit *unit, const struct memory_operation *memory);

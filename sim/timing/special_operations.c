@@ -121,7 +121,7 @@ static void issue_memory(struct pipeline *pipeline, struct timed_warp *timed, UN
     bool is_constant = memory.access.space == SPACE_CONST;
     struct memory_timing timing = is_constant ? load_store_read_constant(&pipeline->memory, &memory)
                                               : load_store_issue(&pipeline->memory, &memory);
-    bool is_global = memory.access.line_count > 0 && !is_constant;
+    bool is_global = memory.access.line_count > 0 && !is_constant && !(operation->flags & OPERATION_RETRIES);
     enqueue(pipeline->config, timed, timing,
             is_global ? collected + pipeline->config->global_issue_cycles : 0);
     if (timing.holds_warp)

@@ -102,6 +102,13 @@ class ToyTest(TimingTest):
         self.assertAlmostEqual(more, 35, delta=7)
         self.assertGreater(special.cycles, usual.cycles + more)
 
+    def test_warps_take_turns_at_a_shared_word_that_they_swap(self):
+        start = "mov.u32 %r1, %tid.x; rem.u32 %r1, %r1, {}; mov.u32 %r2, words; mad.lo.u32 %r1, %r1, 4, %r2;"
+        for words, cycles in ((32, 4 * 50), (128, 50)):
+            step = "atom.shared.add.f32 %f1, [%r1], %f1;"
+            options = "--gpu toy --set shared_swap_cycles=50"
+            self.assertAlmostEqual(self.cycles_each(step, options, start.format(words), 128), cycles, delta=3)
+
     def test_issues_and_stalls_add_up(self):
         for gpu in ("toy", "g80", "gtx480", "h100"):
             launch = self.gather(f"--gpu {gpu}", stride=3)

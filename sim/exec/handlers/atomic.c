@@ -57,7 +57,8 @@ static bool try_shared(struct warp *warp, const struct op *op, uint32_t mask, ui
     FOR_EACH_LANE (lane)
         offsets[lane] += placement->offset;
     update_shared_words(warp, op, mask, warp->block->shared, offsets);
-    tally_begin(warp, SPACE_SHARED, 0);
+    tally_begin(warp, SPACE_SHARED, WARP_SIZE);
+    atomic_tally_words(warp, op, offsets, mask);
     tally_shared(warp, ACCESS_ATOMIC,
                  warp->trail ? atomic_bank_passes(launch->config, op, offsets, mask).passes : 0, 0);
     return true;

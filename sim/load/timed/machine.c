@@ -31,7 +31,6 @@ struct target target_of(const struct gpu_config *config)
         .has_wait_counters = capability >= 50,
         .has_operand_reuse = config->operand_reuse,
         .has_wide_shared_accesses = capability >= 20,
-        .has_shared_atomics = config->native_shared_atomics,
         .has_warp_reduction = capability >= 80,
         .has_fast_conversions = capability >= 86,
         .has_constant_operands = capability < 90,

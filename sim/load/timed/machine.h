@@ -48,7 +48,6 @@ struct target {
     bool has_operand_reuse;
     bool has_wait_counters;
     bool has_wide_shared_accesses;
-    bool has_shared_atomics;    /* for integers; the others are compare-and-swap loops */
     bool has_warp_reduction;    /* which lets the compiler aggregate atomics */
     bool has_fast_conversions;  /* I2FP and F2FP on the integer unit */
     bool has_constant_operands; /* otherwise a parameter is loaded into a register first */

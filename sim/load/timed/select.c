@@ -210,14 +210,6 @@ static enum machine_opcode select_move(const struct instruction *instruction)
     return M_MOV;
 }
 
-static enum machine_opcode select_atomic(const struct instruction *instruction, const struct target *target)
-{
-    bool swaps = instruction->combiner == COMBINE_CAS || instruction->combiner == COMBINE_EXCH;
-    bool is_native = target->has_shared_atomics &&
-                     (swaps || (!type_is_float(instruction->types[0]) && !is_wide(instruction->types[0])));
-    return instruction->space == SPACE_SHARED && !is_native ? M_ATOM_BY_RETRY : M_ATOM;
-}
-
 enum machine_opcode timed_select_opcode(const struct op *op, const struct target *target)
 {
     const struct instruction *instruction = op->instruction;
@@ -242,7 +234,7 @@ enum machine_opcode timed_select_opcode(const struct op *op, const struct target
         return accesses ? M_STORE : M_ARGUMENT;
     case OP_ATOM:
     case OP_RED:
-        return select_atomic(instruction, target);
+        return op->retries ? M_ATOM_BY_RETRY : M_ATOM;
     case OP_PREFETCH:
     case OP_PREFETCHU:
         return accesses ? M_PREFETCH : M_ARGUMENT;
