@@ -45,6 +45,12 @@ class AcceptTest(RunFileTest):
         self.assertIn("a.simt:5: note: not accepted", self.check(body + "1\n", "--accept", status=1))
         self.assertEqual(self.read("a.simt"), HEAD + body + f"{self.cycles()}\n")
 
+    def test_a_figure_is_replaced_whole_however_it_is_spelt(self):
+        for spelling in ("-0", "+5", "0x1F", "10e-1", ".5e1"):
+            self.check(LAUNCH + f"expect global_load_sectors = {spelling} # c\n", "--accept")
+            self.assertEqual(self.read("a.simt"), HEAD + LAUNCH + "expect global_load_sectors = 4 # c\n")
+        self.assertIn("on the first line", self.check(LAUNCH + "expect cycles = \\\n 5\n", "--accept", status=2))
+
     def test_a_figure_within_its_tolerance_stays(self):
         body = LAUNCH + f"expect cycles = {self.cycles() + 1} within 5%\n"
         self.check(body, "--accept")

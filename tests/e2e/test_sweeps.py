@@ -87,6 +87,7 @@ class AxisTest(SweepTest):
             ("", "nothing is varied"), ("--vary block", "AXIS=VALUES"), ("--vary blok=1,2", "did you mean 'block'?"),
             ("--vary n=1,2", "no option has {n}"), ("--vary a:b=1", "cannot vary"),
             ("--vary gpu=a100,,h100", "is empty"),
+            ("--vary shared=1,024", "commas separate values"),
             ("--vary shared=8..1", "rising range"), ("--vary shared=0..8:x2", "rising range"),
             ("--vary shared=1..999999999999", "at most 100000 points"), ("--vary block=1,two", "not 'two'"),
             ("--vary shared=1 --vary shared=2", "two axes"), ("--vary n=1,0 --shared {8/n}", "by zero, with n=0"),

@@ -130,6 +130,16 @@ static void write_bytes(FILE *stream, const void *context)
     fwrite(bytes->start, 1, bytes->length, stream);
 }
 
+static bool is_run_file(const char *path, struct bytes bytes)
+{
+    char *text = bytes.start ? simt_decode_text(bytes.start, bytes.length) : NULL;
+    tool_hold_messages();
+    bool is_read = text && run_file_parse(path, text);
+    tool_take_messages();
+    free(text);
+    return is_read;
+}
+
 static bool rewrite_file(const struct suite_file *file, struct tests tests)
 {
     struct edit *edits = NULL, **end = &edits;
@@ -142,8 +152,10 @@ static bool rewrite_file(const struct suite_file *file, struct tests tests)
     if (!edits)
         return true;
     struct bytes old = {file->bytes, file->length}, new = rewrite_figures(old, edits);
-    if (!new.start)
-        return fail("cannot rewrite '%s': a figure must be on the first line of its 'expect'", file->path);
+    if (!is_run_file(file->path, new))
+        return fail(
+            "cannot rewrite '%s': a figure must be in plain digits, on the first line of its 'expect'",
+            file->path);
     if (!has_bytes(file->path, old))
         return fail("'%s' was changed during the run, so nothing in it is accepted", file->path);
     return write_file(file->path, write_bytes, &new);

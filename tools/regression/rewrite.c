@@ -75,11 +75,11 @@ static void write_ascii(const struct rewriting *rewriting, const char *text)
 static bool edit_line(const struct rewriting *rewriting, size_t start, struct words replacements)
 {
     size_t end = line_end(rewriting, start), comment = find_any(rewriting, start, end, "#");
-    size_t value = find_any(rewriting, find_any(rewriting, start, comment, "="), comment, "?0123456789");
+    size_t value = find_any(rewriting, find_any(rewriting, start, comment, "="), comment, "?0123456789+-.");
     if (value == comment)
         return false;
     size_t value_end = value + 1;
-    for (int next; (next = ascii_at(rewriting, value_end)) && (isalnum(next) || strchr(",.+", next));)
+    for (int next; (next = ascii_at(rewriting, value_end)) && (isalnum(next) || strchr(",.+-", next));)
         value_end++;
     bool is_grouped = find_any(rewriting, value, value_end, ",") < value_end;
     for (size_t i = 0; i < replacements.count; i++) {

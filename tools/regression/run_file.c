@@ -196,7 +196,10 @@ static bool check_launch(const struct parser *parser, const struct settings *set
     if (settings->gpu && parser->current->gpus.count)
         return fail("--gpu and 'gpus' both choose the GPU; write 'gpus %s' in this case instead",
                     settings->gpu);
-    return settings_check_shape(settings);
+    if (settings_check_shape(settings))
+        return true;
+    note("a run file never uses the default launch at the head of a kernel file");
+    return false;
 }
 
 static void widen_scope(struct parser *parser, const struct settings *settings)

@@ -89,6 +89,12 @@ static const char *trimmed(const char *text)
     return lasting_format("%.*s", (int)length, text);
 }
 
+static bool looks_like_thousands(const char *before, const char *after)
+{
+    uint64_t number;
+    return parse_count(before, &number) && parse_count(after, &number) && strlen(after) == 3 && *after == '0';
+}
+
 /* Semicolons separate values that have commas of their own. */
 static bool read_values(struct axis *axis, const char *list)
 {
@@ -98,6 +104,9 @@ static bool read_values(struct axis *axis, const char *list)
         const char *item = trimmed(items.items[i]);
         if (!*item || strcmp(item, escape_line(item)) != 0)
             return fail("--vary %s: value %zu is %s", axis->name, i + 1, *item ? "not printable" : "empty");
+        if (i && !strchr(list, ';') && looks_like_thousands(items.items[i - 1], items.items[i]))
+            return fail("--vary %s: commas separate values, so write %s,%s without one", axis->name,
+                        items.items[i - 1], item);
         if (!is_range(item))
             words_add(&axis->values, item);
         else if (!add_range(&axis->values, item))
