@@ -137,6 +137,12 @@ class OutputTest(SweepTest):
         short, tall = (float(bar["height"]) for _, bar in self.marks("rect"))
         self.assertAlmostEqual(tall / short, 3, delta=0.01)
 
+    def test_an_output_that_cannot_be_finished_leaves_the_old_one(self):
+        for option in ("--csv", "--json", "--plot"):
+            self.write("old", "kept")
+            self.run_tool("sh -c 'ulimit -f 1; exec \"$0\" \"$@\"'", SIMT_SWEEP, BLOCKS, option, "old", status=2)
+            self.assertEqual((self.folder / "old").read_text(), "kept")
+
     def test_text_stays_text(self):
         value = '=<a href="x">&\\'
         rows = self.rows(LAUNCH, f"--grid 1 --block 1 --vary 'define:by_={value},007,-1' --json s.json --plot p.svg")

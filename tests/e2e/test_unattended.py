@@ -56,6 +56,11 @@ class SubmissionTest(RunFileTest):
         body = f"case large\nbuffer y = u8:500000000\n{CHECKED}case small\n{CHECKED}"
         self.assertIn("1 passed, 0 failed, 1 could not run", self.check(body, "--max-memory 200", status=1))
 
+    def test_a_buffer_that_the_host_cannot_fill_is_refused(self):
+        megabytes = (os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE") >> 20) + 1
+        body = f"options --set memory_mb={2 * megabytes}\nbuffer y = u8:{megabytes << 20}:iota\n{CHECKED}"
+        self.assertIn("a.simt:4: error: filling 'y' takes", self.check(body, status=1))
+
     def start_spinning(self):
         """Returns simt-test, and the process of its first test."""
         self.write("spin.cu", SPIN)
@@ -131,6 +136,12 @@ class ReportTest(RunFileTest):
             text = self.again(words, status=2)
             self.assertIn(message, text)
             self.assertNotIn("passed", text)
+
+    def test_a_report_that_cannot_be_finished_leaves_the_old_one(self):
+        for option in ("--junit", "--tap", "--scores"):
+            self.write("old", "kept")
+            self.run_tool("sh -c 'ulimit -f 0; exec \"$0\" \"$@\"'", SIMT_TEST, "a.simt", option, "old", status=2)
+            self.assertEqual(self.read("old"), "kept")
 
     @unittest.skipUnless(os.path.exists("/dev/full"), "needs /dev/full")
     def test_a_full_disk_is_an_error(self):

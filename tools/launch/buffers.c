@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tools/common/fingerprint.h"
 #include "tools/common/paths.h"
@@ -69,8 +70,23 @@ static uint64_t place_in_variable(const struct buffers *buffers, const struct bi
     return variable.address;
 }
 
+/* Untouched memory costs the host nothing, but filling more than it has would get us killed. */
+static bool check_host_memory(const struct buffers *buffers, const struct array *array, const char *contents)
+{
+    long pages = sysconf(_SC_PHYS_PAGES);
+    uint64_t host_bytes = pages > 0 ? (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE) : UINT64_MAX;
+    bool is_filled = *contents && strcmp(contents, "none") != 0 && strcmp(contents, "fill=0") != 0;
+    if (!is_filled || array_bytes(array) <= host_bytes ||
+        array_bytes(array) > simt_free_bytes(buffers->device))
+        return true;
+    return fail("filling '%s' takes %" PRIu64 " MB, but there are only %" PRIu64 " MB on this host",
+                array->name, array_bytes(array) >> 20, host_bytes >> 20);
+}
+
 static uint64_t allocate(const struct buffers *buffers, const struct array *array, const char *contents)
 {
+    if (!check_host_memory(buffers, array, contents))
+        return 0;
     struct simt_buffer_options options = {
         .size = sizeof options,
         .bytes = array_bytes(array),
