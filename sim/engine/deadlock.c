@@ -1,7 +1,8 @@
 /* Finds launches that can never end. When no block has finished for a while, a probe asks each looping warp
  * whether it comes back to a state that it had before (sim/exec/progress.c). If all do or wait at a barrier
  * that does not open, and no memory changes meanwhile, nothing ever will. Any sign of work ends the probe at
- * once, and the next comes twice as late and looks at loops twice as long. */
+ * once, and the next comes twice as late and looks at loops twice as long. Probing is slow, so it begins with
+ * one SM, and takes in the others only if that one is stuck. */
 #include "sim/engine/simulation.h"
 #include "sim/exec/progress.h"
 
@@ -22,7 +23,8 @@ static uint64_t hash_shared(const struct launch *launch, const struct block *blo
     return hash_state(0, block->shared, round_up(launch->shared_bytes, sizeof(uint64_t)));
 }
 
-static void open_probe(struct simulation *simulation)
+/* Probes the SMs from `first` up to `end`. */
+static void open_probe(struct simulation *simulation, uint32_t first, uint32_t end)
 {
     struct probe *probe = &simulation->probe;
     const struct launch *launch = &simulation->launch;
@@ -32,10 +34,14 @@ static void open_probe(struct simulation *simulation)
     probe->is_open = true;
     for (unsigned i = 0; i < COMMIT_PARTITIONS; i++)
         simulation->partitions[i].has_changed_memory = false;
+    probe->first_sm = first;
+    probe->end_sm = end;
     for (uint32_t i = 0; i < simulation->sm_count; i++) {
+        simulation->sms[i]->probe_trips = i >= first && i < end ? probe->trips : 0;
+        simulation->sms[i]->has_progressed = false;
+    }
+    for (uint32_t i = first; i < end; i++) {
         struct sm *sm = simulation->sms[i];
-        sm->probe_trips = probe->trips;
-        sm->has_progressed = false;
         for (uint32_t index = 0; index < launch->blocks_per_sm; index++) {
             struct block *block = &sm->blocks[index];
             if (!block->is_resident)
@@ -88,7 +94,7 @@ static bool holds_for_all_blocks(const struct simulation *simulation,
                                  bool (*test)(const struct launch *, const struct block *,
                                               const struct block_mark *))
 {
-    for (uint32_t i = 0; i < simulation->sm_count; i++) {
+    for (uint32_t i = simulation->probe.first_sm; i < simulation->probe.end_sm; i++) {
         const struct sm *sm = simulation->sms[i];
         for (uint32_t index = 0; index < simulation->launch.blocks_per_sm; index++)
             if (sm->blocks[index].is_resident &&
@@ -132,6 +138,14 @@ static void report(struct simulation *simulation)
     text_free(&reason);
 }
 
+static uint32_t first_sm_with_blocks(const struct simulation *simulation)
+{
+    uint32_t sm = 0;
+    while (sm + 1 < simulation->sm_count && !simulation->sms[sm]->resident_blocks)
+        sm++;
+    return sm;
+}
+
 static void schedule_first_probe(struct simulation *simulation)
 {
     struct probe *probe = &simulation->probe;
@@ -150,17 +164,22 @@ bool is_deadlocked(struct simulation *simulation, bool has_served)
         close_probe(simulation);
     if (probe->is_open && holds_for_all_blocks(simulation, is_block_stuck) &&
         !can_start_more_blocks(simulation)) {
-        if (holds_for_all_blocks(simulation, is_shared_unchanged)) {
+        if (!holds_for_all_blocks(simulation, is_shared_unchanged)) {
+            close_probe(simulation);
+        } else if (probe->end_sm - probe->first_sm < simulation->sm_count) {
+            open_probe(simulation, 0, simulation->sm_count);
+            probe->next_at = simulation->instructions + probe->interval;
+        } else {
             report(simulation);
             return true;
         }
-        close_probe(simulation);
     }
 
     if (!probe->interval || probe->blocks_done != simulation->blocks_done) {
         schedule_first_probe(simulation);
     } else if (simulation->instructions >= probe->next_at) {
-        open_probe(simulation);
+        uint32_t sample = first_sm_with_blocks(simulation);
+        open_probe(simulation, sample, sample + 1);
         probe->interval *= 2;
         probe->next_at = simulation->instructions + probe->interval;
         probe->trips = MIN(2 * probe->trips, MOST_TRIPS);

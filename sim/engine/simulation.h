@@ -10,7 +10,8 @@ struct probe {
     uint64_t next_at, interval; /* in warp instructions */
     uint64_t blocks_done;       /* at the last epoch */
     uint32_t trips;
-    struct block_mark *marks; /* by SM and block */
+    uint32_t first_sm, end_sm; /* that it looks at */
+    struct block_mark *marks;  /* by SM and block */
 };
 
 /* Host threads fill neighbouring buffers at once. */

@@ -26,8 +26,8 @@ void backlog_open(struct backlog *backlog, const union backlog_entry *next, uint
 {
     uint32_t read = backlog->entries.count - backlog_length(backlog, next);
     DROP_FIRST(&backlog->entries, read);
-    if (backlog->entries.count == 0)
-        ARENA_RESERVE(backlog->arena, &backlog->entries, room);
+    if (backlog->entries.capacity == 0)
+        ARENA_RESERVE(backlog->arena, &backlog->entries, room + room / 2);
     backlog->open_stretch = 0;
     if (backlog->keeps_masks) {
         DROP_FIRST(&backlog->masks, backlog->next_mask);

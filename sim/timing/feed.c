@@ -31,18 +31,35 @@ void feed_start(struct feeder *feeder, struct timed_warp *timed)
                                  sm_watches(feeder->sm, EVENT_ISSUE));
 }
 
+#define MOVE_LIST(arena, to, from)                                                     \
+    do {                                                                               \
+        ARENA_RESERVE(arena, to, (from)->count);                                       \
+        if ((from)->count > 0)                                                         \
+            memcpy((to)->items, (from)->items, (from)->count * sizeof *(from)->items); \
+        (to)->count = (from)->count;                                                   \
+        (from)->count = 0;                                                             \
+    } while (0)
+
+/* `to` is empty. */
+static void move_trail(struct arena *arena, struct trail *to, struct trail *from)
+{
+    MOVE_LIST(arena, &to->runs, &from->runs);
+    MOVE_LIST(arena, &to->accesses, &from->accesses);
+    MOVE_LIST(arena, &to->lines, &from->lines);
+    MOVE_LIST(arena, &to->detours, &from->detours);
+}
+
 static void lend_trail(struct feeder *feeder, struct feed *feed, struct warp *warp)
 {
-    warp->trail = trail_is_empty(&feed->unmatched) ? &feeder->scratch : &feed->unmatched;
+    warp->trail = &feeder->scratch;
+    if (!trail_is_empty(&feed->unmatched))
+        move_trail(&feeder->sm->arena, &feeder->scratch, &feed->unmatched);
 }
 
 static void take_trail_back(struct feeder *feeder, struct feed *feed)
 {
-    if (trail_is_empty(&feeder->scratch))
-        return;
-    struct trail empty = feed->unmatched;
-    feed->unmatched = feeder->scratch;
-    feeder->scratch = empty;
+    if (!trail_is_empty(&feeder->scratch))
+        move_trail(&feeder->sm->arena, &feed->unmatched, &feeder->scratch);
 }
 
 static bool can_run_ahead(const struct warp *warp, const struct program *program)

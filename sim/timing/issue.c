@@ -21,14 +21,21 @@ struct warp_masks {
     uint64_t chosen;  /* the last choice of each scheduler */
 };
 
+ALWAYS_INLINE void prefetch_tags(const struct pipeline *pipeline, const struct timed_warp *timed)
+{
+    if (timed->next->traits & TRAIT_HAS_LINES)
+        load_store_prefetch(&pipeline->memory, &timed->entry[1].line, timed->entry->access.line_count);
+}
+
 /* For an operation with unusual reads or lines, or whose code has yet to be fetched. */
 __attribute__((noinline)) static moment find_rare_waits(struct pipeline *pipeline,
                                                         const struct timed_warp *timed, uint64_t cycle)
 {
-    if (planned_has_lines(timed->next))
-        load_store_prefetch(&pipeline->memory, &timed->entry[1].line, timed->entry->access.line_count);
+    prefetch_tags(pipeline, timed);
     moment fetched = instruction_cache_fetch(&pipeline->code, timed->next->code_line, cycle);
-    return later(fetched, special_operands_ready(pipeline, timed));
+    if (timed->next->traits & TRAIT_UNUSUAL_READS)
+        return later(fetched, special_operands_ready(pipeline, timed));
+    return fetched;
 }
 
 /* Works out when the warp's next operation has its code and its operands. */
@@ -248,8 +255,10 @@ static void fill_agenda(struct epoch *epoch, uint64_t start)
         if (timed->next) {
             if (!scoreboard_is_known(timed->ready))
                 find_ready(epoch, timed, timed->next, timed->earliest, start);
-            if (moment_cycle(timed->ready) < epoch->agenda.end)
-                schedule(epoch, timed, timed->ready, start);
+            if (moment_cycle(timed->ready) >= epoch->agenda.end)
+                continue;
+            prefetch_tags(pipeline, timed);
+            schedule(epoch, timed, timed->ready, start);
         } else if (timed->needs_stretch) {
             timed->needs_stretch = false;
             if (moment_cycle(timed->earliest) < start)

@@ -43,17 +43,11 @@ void load_store_init(struct load_store_unit *unit, struct sm *sm, uint32_t share
     link_init(&unit->link, config, sm->index, &sm->arena);
 }
 
-static void deliver(const struct memory_operation *memory, moment result)
-{
-    for (unsigned i = 0; i < memory->entry_count; i++)
-        scoreboard_extend(&memory->scoreboard[memory->entries[i]], result);
-}
-
 static void await_request(struct load_store_unit *unit, const struct memory_operation *memory,
                           uint64_t request, moment delay)
 {
     if (request < unit->link.answered) {
-        deliver(memory, moment_after(delay, link_completion(&unit->link, request)));
+        memory_deliver(memory, moment_after(delay, link_completion(&unit->link, request)));
         return;
     }
     for (unsigned i = 0; i < memory->entry_count; i++) {
@@ -98,10 +92,15 @@ static uint64_t send(struct load_store_unit *unit, enum request_kind kind,
     return unit->link.made - 1;
 }
 
+static bool has_completed(const struct link *link, uint64_t request, uint64_t cycle)
+{
+    return request < link->answered && link_completion(link, request) <= cycle;
+}
+
 /* `cache` may be NULL. Returns the sectors that were missing. */
-static unsigned load_line(struct load_store_unit *unit, const struct cache *cache,
-                          const struct memory_operation *memory, struct trail_line line, uint64_t cycle,
-                          moment delay)
+ALWAYS_INLINE unsigned load_line(struct load_store_unit *unit, const struct cache *cache,
+                                 const struct memory_operation *memory, struct trail_line line,
+                                 uint64_t cycle, moment delay)
 {
     if (unit->config->ideal_memory)
         return 0;
@@ -115,6 +114,8 @@ static unsigned load_line(struct load_store_unit *unit, const struct cache *cach
         held->valid |= line.sectors;
         held->arrival = send(unit, REQUEST_LOAD, memory, line, cycle) + 1;
     }
+    if (held->arrival && has_completed(&unit->link, held->arrival - 1, cycle))
+        held->arrival = 0;
     if (held->arrival)
         await_request(unit, memory, held->arrival - 1, delay);
     return line.sectors;
@@ -222,8 +223,7 @@ static struct memory_timing read_texture(struct load_store_unit *unit, const str
                                   false};
 }
 
-static struct memory_timing time_operation(struct load_store_unit *unit,
-                                           const struct memory_operation *memory)
+struct memory_timing load_store_issue(struct load_store_unit *unit, const struct memory_operation *memory)
 {
     enum operation_class class = memory->planned->operation->class;
     if (class == OPERATION_SHUFFLE)
@@ -235,15 +235,8 @@ static struct memory_timing time_operation(struct load_store_unit *unit,
     if (class == OPERATION_TEXTURE)
         return read_texture(unit, memory);
     if (memory->access.passes > 0)
-        deliver(memory, access_shared(unit, memory).result);
+        memory_deliver(memory, access_shared(unit, memory).result);
     return access_lines(unit, memory);
-}
-
-struct memory_timing load_store_issue(struct load_store_unit *unit, const struct memory_operation *memory)
-{
-    struct memory_timing timing = time_operation(unit, memory);
-    deliver(memory, timing.result);
-    return timing;
 }
 
 /* Returns the line's latency if the SM has it. The first level is filled in half lines. */
@@ -282,6 +275,5 @@ struct memory_timing load_store_read_constant(struct load_store_unit *unit,
     for (unsigned i = 0; i < memory->access.line_count; i++)
         latency = later(latency, read_constant_line(unit, memory, memory->lines[i], start));
     moment result = moment_at(start + cycles - config->constant_pass_cycles + latency, STALL_CONSTANT_MEMORY);
-    deliver(memory, result);
     return (struct memory_timing){start, result, 0, false};
 }

@@ -20,8 +20,8 @@ struct load_store_unit {
     uint64_t address_cycles; /* for a warp */
     uint64_t free_cycle, texture_free_cycle;
     uint64_t port_free_cycle; /* constants, special registers and barriers share this port */
-    struct cache l1, textures, constants,
-        constant_backing; /* a line's arrival is the number of the request that fills it, plus one */
+    struct cache l1, textures, constants, constant_backing; /* a line's arrival is the number of the request
+                                                               that fills it, plus one; 0 once it is there */
     struct link link;
     LIST(struct waiter) waiters;
     struct swapped_word *swapped_words; /* for shared_memory_retry */
@@ -38,6 +38,12 @@ struct memory_operation {
     uint64_t cycle; /* at which it reaches the unit */
 };
 
+static inline void memory_deliver(const struct memory_operation *memory, moment result)
+{
+    for (unsigned i = 0; i < memory->entry_count; i++)
+        scoreboard_extend(&memory->scoreboard[memory->entries[i]], result);
+}
+
 struct memory_timing {
     uint64_t start;  /* it leaves its scheduler's queue */
     moment result;   /* as far as is known */
@@ -51,7 +57,7 @@ size_t load_store_tag_count(const struct gpu_config *config, uint32_t shared_byt
 void load_store_init(struct load_store_unit *unit, struct sm *sm, uint32_t shared_bytes,
                      struct cache_line *tags);
 
-/* Both extend the operation's entries to the result, which may have to await answers. */
+/* Both make the operation's entries await the answers that it needs. The caller delivers the result. */
 struct memory_timing load_store_issue(struct load_store_unit *unit, const struct memory_operation *memory);
 struct memory_timing load_store_read_constant(struct load_store_unit *unit,
                                               const struct memory_operation *memory);

@@ -80,9 +80,9 @@ static void plan_reads(struct planned_operation *planned, bool *is_ready)
             planned->reads[kept++] = reads[i];
         is_ready[reads[i]] = true;
     }
-    bool is_unusual =
-        kept > USUAL_READS || operation->class == OPERATION_ASYNC_WAIT || planned_has_lines(planned);
-    planned->usual_before = is_unusual ? 0 : NEVER;
+    if (kept > USUAL_READS || operation->class == OPERATION_ASYNC_WAIT)
+        planned->traits |= TRAIT_UNUSUAL_READS;
+    planned->usual_before = planned->traits & (TRAIT_UNUSUAL_READS | TRAIT_HAS_LINES) ? 0 : NEVER;
     while (kept < PLANNED_READS)
         planned->reads[kept++] = ENTRY_FIRST_REGISTER + SCOREBOARD_NEVER_WRITTEN;
 
@@ -196,10 +196,12 @@ static uint32_t plan_region(struct plan *plan, const struct region *region, uint
         if ((operation->flags & OPERATION_EXECUTES) &&
             (runs[form->steps.items[region->first_step].run].flags & RUN_AT_ISSUE))
             planned->kind = ISSUE_EXECUTING;
-        plan_reads(planned, is_ready);
         if (planned->unit == UNIT_MEMORY &&
-            (operation->flags & (OPERATION_ACCESSES | OPERATION_SPILL)) == OPERATION_ACCESSES)
+            (operation->flags & (OPERATION_ACCESSES | OPERATION_SPILL)) == OPERATION_ACCESSES) {
             plan->accesses[accesses++] = (struct planned_access){operation->step, operation->access};
+            planned->traits |= planned->kind == ISSUE_MEMORY ? TRAIT_HAS_LINES : 0;
+        }
+        plan_reads(planned, is_ready);
         if (operation->class == OPERATION_ASYNC_COPY || operation->class == OPERATION_ASYNC_WAIT)
             plan->scoreboard_size = plan->first_copy_entry + COPY_GROUPS;
     }

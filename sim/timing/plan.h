@@ -41,12 +41,13 @@ enum issue_kind {
     ISSUE_KIND_COUNT
 };
 
-/* What its PTX instruction says. */
 enum operation_trait {
     TRAIT_ATOMIC = 1 << 0,
     TRAIT_FLOAT = 1 << 1,
     TRAIT_BYPASSES_L1 = 1 << 2,
     TRAIT_ONLY_ARRIVES = 1 << 3,
+    TRAIT_UNUSUAL_READS = 1 << 4,
+    TRAIT_HAS_LINES = 1 << 5, /* they may follow its entry in a backlog, even before it issues */
 };
 
 /* The inner loop handles the usual number of reads and writes without counting them, so those arrays
@@ -70,13 +71,6 @@ struct planned_operation {
     uint8_t kind_once_executed;
     const struct operation *operation;
 };
-
-/* Whether lines may follow its entry in a backlog, even before it issues. */
-static inline bool planned_has_lines(const struct planned_operation *planned)
-{
-    return planned->kind == ISSUE_MEMORY &&
-           (planned->operation->flags & (OPERATION_ACCESSES | OPERATION_SPILL)) == OPERATION_ACCESSES;
-}
 
 /* The trail access of an operation. */
 struct planned_access {

@@ -116,11 +116,13 @@ static void issue_memory(struct pipeline *pipeline, struct timed_warp *timed, UN
         memory.access = timed->entry->access;
         memory.lines = &timed->entry[1].line;
         timed->entry += 1 + memory.access.line_count;
+        backlog_prefetch(timed->entry);
     }
 
     bool is_constant = memory.access.space == SPACE_CONST;
     struct memory_timing timing = is_constant ? load_store_read_constant(&pipeline->memory, &memory)
                                               : load_store_issue(&pipeline->memory, &memory);
+    memory_deliver(&memory, timing.result);
     bool is_global = memory.access.line_count > 0 && !is_constant && !(operation->flags & OPERATION_RETRIES);
     enqueue(pipeline->config, timed, timing,
             is_global ? collected + pipeline->config->global_issue_cycles : 0);

@@ -10,7 +10,7 @@ typedef void special_issuer(struct pipeline *pipeline, struct timed_warp *timed,
 /* By enum issue_kind. */
 extern special_issuer *const special_issuers[ISSUE_KIND_COUNT];
 
-/* When the next operation's unusual reads, if any, are ready. */
+/* When the next operation's unusual reads are ready. */
 moment special_operands_ready(const struct pipeline *pipeline, const struct timed_warp *timed);
 
 /* The warp's barrier was complete just before `cycle`. */
