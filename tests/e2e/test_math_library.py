@@ -30,8 +30,11 @@ class Function:
     absolute_from: float = math.inf  # from this argument on, the guide bounds the absolute error instead
     c_reference: str = ""  # in long double, where the host has no such function
     least: float = -math.inf  # the guide promises no bound for some arguments below this
+    operands: str = ""  # if they are not just x, or x and y
 
     def call(self, suffix: str) -> str:
+        if self.operands:
+            return f"{self.name}{suffix}({self.operands})"
         return f"{self.name}{suffix}(x, y)" if self.second else f"{self.name}{suffix}(x)"
 
     def arguments(self) -> list[tuple[float, float]]:
@@ -77,6 +80,12 @@ FUNCTIONS = [
     Function("rcbrt", 1, 1, [SMALL], c_reference="1 / cbrtl(x)"),
     Function("hypot", 3, 2, [SMALL], SMALL),
     Function("rhypot", 2, 1, [SMALL], SMALL, c_reference="1 / hypotl(x, y)"),
+    *(Function(prefix + name, *ulps, [SMALL], SMALL, operands=operands, c_reference=power + reference)
+      for prefix, ulps, power in [("", (3, 2), ""), ("r", (2, 1), "1 / ")]
+      for name, operands, reference in [("norm3d", "x, y, -x", "hypotl(hypotl(x, y), x)"),
+                                        ("norm4d", "y, x, 3, y", "hypotl(hypotl(hypotl(x, y), y), 3)"),
+                                        # The guide has no bound for these two, so they get that of the others.
+                                        ("norm", "2, both", "hypotl(x, y)")]),
     Function("erf", 2, 2, [UNIT, SMALL]),
     Function("erfc", 4, 5, [UNIT, SMALL, (0, 28)]),
     Function("erfcx", 4, 4, [UNIT, SMALL, (0, 100)], c_reference="scaled_erfc(x)"),
@@ -87,6 +96,10 @@ FUNCTIONS = [
     Function("tgamma", 5, 10, [SMALL, (-180, 180)]),
     Function("lgamma", 6, 4, [(0, 3), (0, 100)], least=0),
     *(Function(name, 9, 7, [(0, 8), (8, 100)], absolute_from=8, least=0) for name in ("j0", "j1", "y0", "y1")),
+    # The guide bounds jn only for order 128, and the double yn only from 1.5 n on; we ask the same of other orders.
+    *(Function("jn", 0, 0, [(0, n), (0, 400)], absolute_from=-math.inf, operands=f"{n}, x") for n in (2, 7, 128)),
+    *(Function("yn", math.ceil(2 + 2.5 * n), math.ceil(2 + 2.5 * n), [(0, n), (n, 400)], absolute_from=n, least=0,
+               operands=f"{n}, x") for n in (2, 7, 30)),
     *(Function(f"cyl_bessel_i{n}", 6, 6, [SMALL, WIDE], c_reference=f"modified_bessel({n}, x)") for n in (0, 1)),
     *(Function(name, 0, 0, [SMALL, (-1e9, 1e9)], SMALL) for name in ("fmod", "remainder")),
     Function("nextafter", 0, 0, [SMALL], SMALL, c_reference="sizeof(REAL) == 4 ? nextafterf(x, y) : nextafter(x, y)"),
@@ -102,7 +115,7 @@ def dispatcher(calls: list[str]) -> str:
 def kernel(kind: str) -> str:
     calls = dispatcher([function.call("f" if kind == "float" else "") for function in FUNCTIONS])
     return f"""
-        __device__ {kind} apply(int which, {kind} x, {kind} y) {{ {calls} return 0; }}
+        __device__ {kind} apply(int which, {kind} x, {kind} y) {{ {kind} both[] = {{x, y}}; {calls} return 0; }}
         __global__ void apply_all(const double *rows, double *out)
         {{
             const double *row = rows + 3 * blockIdx.x * blockDim.x + 3 * threadIdx.x;
