@@ -28,7 +28,7 @@ struct arena_chunk {
 
 static char *add_chunk(struct arena *arena, size_t bytes)
 {
-    if (arena->source) {
+    if (arena->source && !IS_SANITIZED) {
         size_t padded = round_up(bytes, SOURCE_ALIGNMENT);
         size_t offset = atomic_fetch_add(&arena->source->asked_bytes, padded);
         if (offset + padded <= arena->source->bytes)
