@@ -129,6 +129,16 @@ static bool is_past_limit(struct simulation *simulation)
     return true;
 }
 
+static bool has_printed_too_much(struct simulation *simulation)
+{
+    enum { MAX_OUTPUT_BYTES = 128 << 20 };
+    if (simulation->result->output.length <= MAX_OUTPUT_BYTES ||
+        simulation->blocks_done == simulation->launch.block_count)
+        return false;
+    stop_with_whereabouts(simulation, "limit", "the kernel has printed more than 128 MB");
+    return true;
+}
+
 static bool is_interrupted(struct simulation *simulation)
 {
     const struct launch_request *request = simulation->request;
@@ -164,7 +174,8 @@ void run_epochs(struct simulation *simulation)
         observers_end_epoch(simulation);
         bool has_served = serve_requests(simulation);
         if (is_abandoned(simulation) || report_first_fault(simulation) ||
-            is_deadlocked(simulation, has_served) || is_past_limit(simulation))
+            is_deadlocked(simulation, has_served) || is_past_limit(simulation) ||
+            has_printed_too_much(simulation))
             return;
         if ((has_much_work || epoch % EPOCHS_BETWEEN_REPORTS == 0) && is_interrupted(simulation))
             return;

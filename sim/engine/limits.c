@@ -68,6 +68,12 @@ bool check_resources(const struct launch *launch, const struct launch_request *r
         return diag_error(diag, NO_LOC, "an SM of %s has too few %s for a block of %u threads", config->name,
                           occupancy_limit_names[occupancy->limit], launch->threads_per_block);
     uint64_t resident = (uint64_t)occupancy->blocks * config->sm_count;
+    uint64_t local_bytes =
+        MIN(resident, launch->block_count) * launch->threads_per_block * launch->program->local_bytes;
+    if (local_bytes > launch->memory->capacity_bytes)
+        return diag_error(diag, NO_LOC,
+                          "the resident threads need %llu MB of local memory, but %s has %u (memory_mb)",
+                          (unsigned long long)(local_bytes >> 20), config->name, config->memory_mb);
     if (request->cooperative && launch->block_count > resident)
         return diag_error(
             diag, NO_LOC,

@@ -5,6 +5,9 @@
 #include "sim/exec/fault.h"
 #include "sim/exec/lanes.h"
 
+/* Past this, a warp that prints waits for the boundary, where the launch's output is measured. */
+enum { PAUSE_AFTER_BYTES = 256 << 10 };
+
 static uint64_t argument(const struct warp *warp, const struct op *op, unsigned index, unsigned lane)
 {
     return call_value_read(warp, &op->call->values.arguments.items[index], warp->path.level, lane);
@@ -22,10 +25,16 @@ static void print(struct warp *warp, const struct op *op, uint32_t mask)
     FOR_ACTIVE_LANES (lane, mask) {
         int count =
             device_printf(warp, op, lane, argument(warp, op, 0, lane), argument(warp, op, 1, lane), &printed);
+        if (warp->state != WARP_FAULTED && warp->sm->printed_bytes + printed.length > MAX_PRINTED_AT_ONCE)
+            warp_fault(warp, op, lane, "limit", "takes its SM past %d MB of output at once",
+                       MAX_PRINTED_AT_ONCE >> 20);
         if (warp->state == WARP_FAULTED)
             break;
         set_result(warp, op, lane, (uint32_t)count);
     }
+    warp->sm->printed_bytes += printed.length;
+    if (warp->state != WARP_FAULTED && warp->sm->printed_bytes > PAUSE_AFTER_BYTES)
+        warp_await_commit(warp);
     LIST_PUSH(&warp->sm->services, (struct service_request){warp->sm->cycle, .printed = text_take(&printed)});
 }
 
@@ -122,6 +131,7 @@ bool serve_builtins(struct sm *const *sms, uint32_t sm_count, struct text *outpu
             LIST_PUSH(&all, (struct ordered_request){cycle, all.count, request});
         }
         sms[i]->services.count = 0;
+        sms[i]->printed_bytes = 0;
     }
     if (!all.count)
         return false;

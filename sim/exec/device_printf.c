@@ -28,7 +28,7 @@ bool device_read_string(struct warp *warp, const struct op *op, unsigned lane, u
     for (char character;; address++) {
         if (!access_read_generic(warp, op, lane, address, &character, 1))
             return false;
-        if (!character)
+        if (!character || string->length > MAX_PRINTED_AT_ONCE)
             return true;
         text_add_bytes(string, &character, 1);
     }
@@ -192,7 +192,8 @@ int device_printf(struct warp *warp, const struct op *op, unsigned lane, uint64_
     struct printer printer = {warp, op, lane, arguments, 0, output};
     struct text text = {0};
     device_read_string(warp, op, lane, format, &text);
-    for (const char *at = text_string(&text); *at && warp->state != WARP_FAULTED;) {
+    for (const char *at = text_string(&text);
+         *at && warp->state != WARP_FAULTED && output->length <= MAX_PRINTED_AT_ONCE;) {
         size_t plain = strcspn(at, "%");
         text_add_bytes(output, at, plain);
         at = at[plain] ? print_conversion(&printer, at + plain) : at + plain;

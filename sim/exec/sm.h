@@ -58,6 +58,7 @@ struct sm {
     struct finding fault; /* the first; its message is NULL if there is none */
     uint64_t fault_cycle;
     LIST(struct service_request) services;
+    uint64_t printed_bytes; /* that those hold */
     uint64_t counters[COUNTER_COUNT];
 
     /* Of the host thread that advances the SM: */

@@ -133,6 +133,26 @@ class LimitsTest(ToolTest):
         self.assertIn("further warnings are not shown", messages)
         self.assertIn("error: #error enough", messages)
 
+    def test_local_memory_must_fit_the_gpu(self):
+        source = self.write(*cuda("int x[100000]; x[a[1]] = 1; *a = x[*a];"))
+        self.assertIn(f"need {132 * 2048 * 400000 >> 20} MB of local memory",
+                      self.refusal(source, LAUNCH, "--grid 9999 --block 1024"))
+
+    @unittest.skipIf(os.environ.get("SIMT_SHORT_TESTS"), "too large under the sanitizers")
+    def test_endless_output_is_stopped(self):
+        for format_, message in (("%1000d", "printed more than 128 MB"), ("%4000d" * 40, "4 MB of output at once")):
+            source = self.write(*cuda(f'for (int i = 0;; i++) printf("{format_}"{", i" * format_.count("%")});'))
+            done = subprocess.run(split_words((SIMT_RUN, source, LAUNCH, "--grid 300 --block 64")), text=True,
+                                  stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+            self.assertEqual(done.returncode, 1)
+            self.assertIn(message, done.stderr)
+
+    def test_much_output_loses_no_line(self):
+        source = self.write(*cuda('for (int i = 0; i < 40; i++) printf("%200d\\n", 40 * threadIdx.x + i);'))
+        for mode in ("--functional", ""):
+            run = self.launch(source, "--grid 1 --block 256 --arg a=i32:1 --quiet", mode)
+            self.assertEqual(sorted(map(int, run.stdout.split())), list(range(40 * 256)))
+
     def test_launches_and_buffers(self):
         for options, message in (("--grid 1,65536", "allows at most 65535"), ("--block 1025", "at most 1024 threads"),
                                  ("--shared 4294967295", "allows at most 232448"),
