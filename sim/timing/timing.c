@@ -6,7 +6,7 @@
 #include "sim/timing/pipeline.h"
 
 /* From here on a launch is likely to touch most of the pages that hold cache tags. */
-enum { LARGE_LAUNCH_WARPS = 2048 };
+enum { LARGE_LAUNCH_WARPS = 512 };
 
 struct timing {
     const struct gpu_config *config;
