@@ -84,6 +84,10 @@ const char *typography_problem(struct arena *arena, const char *at)
 {
     uint32_t code = code_at(at);
     const struct look_alike *found = look_alike_of(code);
+    if (*at == '\x1B')
+        return "this is a terminal's colour code (U+001B); copy the text without colours";
+    if ((unsigned char)*at < 0x80)
+        return arena_format(arena, "this is a control character (U+%04X); delete it", (unsigned)*at);
     if (!code)
         return "this text is not UTF-8";
     if (code >= FIRST_FULL_WIDTH && code <= LAST_FULL_WIDTH)

@@ -206,7 +206,7 @@ const char *ptx_invalid_token_problem(struct arena *arena, const struct token *t
         return "this string does not end on its line";
     if (*token->start == '#')
         return "PTX has no preprocessor, and its comments start with //";
-    if ((unsigned char)*token->start >= 0x80)
+    if (!typography_is_plain(*token->start))
         return typography_problem(arena, token->start);
     return "this character has no meaning in PTX";
 }

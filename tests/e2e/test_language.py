@@ -69,6 +69,23 @@ class UnsetVariableTest(ToolTest):
                 self.assertEqual(self.warnings(body), [])
 
 
+class SlipTest(ToolTest):
+    def test_assignment_and_comparison_are_told_apart(self) -> None:
+        for body, warning in (("if (*a = 0) a[1] = 1;", "did you mean '=='?"), ("*a == 1;", "did you mean '='?"),
+                              ("if ((*a = 0)) a[1] = 1;", None), ("while (*a = a[1]) a++;", None),
+                              ("if (int x = 1) *a = x;", None), ("*a = ({ a[1] == 1; });", None)):
+            with self.subTest(body):
+                source = self.write("slip.cu", f"__global__ void kernel(int *a) {{ {body} }}")
+                self.assertEqual(re.findall(r"warning: .*; (.*)", self.run_tool(SIMT_AS, source).stderr),
+                                 [warning] if warning else [])
+
+    def test_small_things_from_the_standard_headers_are_known(self) -> None:
+        source = self.write("known.cu", """#include <functional>
+            __global__ void kernel(double_t *a) { a[0] = std::multiplies<float_t>()(3, 0.5f) + std::less<>()(1, 2.5);
+                                                  a[1] = sizeof __DATE__ + sizeof(off_t) + EXIT_FAILURE; }""")
+        self.assertEqual(self.launch(source, "--grid 1 --block 1 --arg a=f64:2").buffers["a"], [2.5, 12 + 8 + 1])
+
+
 class WholeFileTest(ToolTest):
     def entries(self, *words: str | Path) -> list[str]:
         self.run_tool(SIMT_AS, *words, "-o out.ptx")

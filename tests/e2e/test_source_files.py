@@ -36,6 +36,7 @@ PASTED = [
     ("\n#include \u201cother.h\u201d\n", "a curly quote"),
     ("\n#if 1 \u2013 1\n#endif\n", "an en dash"),
     ("\n#de\ufb01ne N 1\n", "a ligature"),
+    ("\x1b[31m*a = 1;", "colour code"),
     ("*a = N;", "an en dash"),
 ]
 

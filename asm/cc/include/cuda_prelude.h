@@ -21,6 +21,7 @@ constexpr int warpSize = 32;
 void __syncthreads() { asm volatile("bar.sync 0;"); }
 
 #define CUDART_VERSION 12000
+#define CUDA_VERSION CUDART_VERSION
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 0
 
@@ -50,7 +51,8 @@ void __syncthreads() { asm volatile("bar.sync 0;"); }
 #pragma simt provides "math/bessel.h" j0 j0f j1 j1f jn jnf y0 y0f y1 y1f yn ynf cyl_bessel_*
 #pragma simt provides "stdint.h" int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intptr_t uintptr_t \
     int_fast* uint_fast* int_least* uint_least* intmax_t uintmax_t INT8_* INT16_* INT32_* INT64_* UINT8_* UINT16_* \
-    UINT32_* UINT64_* SIZE_MAX ssize_t u_int* u_char u_short u_long PRId* PRIi* PRIu* PRIx* PRIX*
+    UINT32_* UINT64_* SIZE_MAX ssize_t u_int* u_char u_short u_long \
+    off_t float_t double_t EXIT_SUCCESS EXIT_FAILURE PRId* PRIi* PRIu* PRIx* PRIX*
 #pragma simt provides "limits" numeric_limits
 #pragma simt provides "type_traits" is_same* is_integral* is_floating_point* is_arithmetic* is_signed* is_unsigned* \
     is_pointer* enable_if* conditional* common_type* remove_* decay* make_signed* make_unsigned* integral_constant \

@@ -35,6 +35,7 @@ built_in_headers = files(
   'cuda_pipeline_primitives.h',
   'cuda_prelude.h',
   'curand_kernel.h',
+  'functional',
   'limits',
   'math/basic.h',
   'math/bessel.h',

@@ -4,7 +4,12 @@
     typedef unsigned type u##name; \
     namespace std { using ::name; using ::u##name; }
 
-/* From sys/types.h, which nvcc includes unasked. */
+/* From the headers that nvcc includes unasked. */
+#define EXIT_SUCCESS 0
+#define EXIT_FAILURE 1
+typedef float float_t;
+typedef double double_t;
+typedef long off_t;
 typedef unsigned char u_int8_t, u_char;
 typedef unsigned short u_int16_t, u_short;
 typedef unsigned int u_int32_t, u_int;

@@ -13,11 +13,11 @@ void fail_expected(struct front *f, const char *what)
         fail_at(f, token->loc, "expected %s at the end of the input", what);
     if (token->kind != TOKEN_STRAY)
         fail_at(f, token->loc, "expected %s before '%.40s'", what, text);
-    if ((unsigned char)text[0] >= 0x80)
+    if (!typography_is_plain(text[0]))
         fail_at(f, token->loc, "%s", typography_problem(f->arena, text));
     if (strpbrk(text, "\"'"))
         fail_at(f, token->loc, "this quote is not closed on its line");
-    fail_at(f, token->loc, "stray '%c' in the program", text[0] > ' ' && text[0] < 0x7F ? text[0] : '?');
+    fail_at(f, token->loc, "stray '%c' in the program", text[0]);
 }
 
 const struct token *expect_token(struct front *f, enum token_kind kind)

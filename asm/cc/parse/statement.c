@@ -145,6 +145,11 @@ void parse_simple_statement(struct front *f, struct stmt *block)
     struct expr *expr = parse_expression(f);
     if (expr->kind == EXPR_OVERLOADS && expr->overloads->functions.count)
         fail_at(f, expr->loc, "'%s' is not called; add '()'", expr->overloads->name->text);
+    const struct token *end = f->context.at;
+    bool gives_value =
+        end->kind == TOKEN_SEMICOLON && end[1].kind == TOKEN_RIGHT_BRACE && end[2].kind == TOKEN_RIGHT_PAREN;
+    if (expr->kind == EXPR_BINARY && expr->op == TOKEN_EQUAL && !gives_value)
+        report_warning(f, expr->loc, "this comparison has no effect; did you mean '='?");
     PUSH(f, &block->children, stmt_expression(f, discard_value(f, expr)));
     expect_semicolon(f);
 }
@@ -166,6 +171,9 @@ static struct expr *parse_head(struct front *f, struct stmt *block)
     if (at->kind == TOKEN_SEMICOLON)
         parse_simple_statement(f, block);
     struct expr *value = parse_condition(f, block);
+    const struct token *end = f->context.at;
+    if (value->kind == EXPR_ASSIGN && end[-1].kind == TOKEN_NUMBER && end[-2].kind == TOKEN_ASSIGN)
+        report_warning(f, end[-2].loc, "this assigns a constant in a condition; did you mean '=='?");
     expect_token(f, TOKEN_RIGHT_PAREN);
     return value;
 }

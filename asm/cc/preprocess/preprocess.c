@@ -3,7 +3,10 @@
 
 enum { WORK_LIMIT = 8 << 20, INCLUDE_DEPTH_LIMIT = 200 };
 
+/* The date is fixed, so that a file always gives the same code. */
 static const char common_macros[] = "#define __STDC__ 1\n"
+                                    "#define __DATE__ \"Jan  1 1970\"\n"
+                                    "#define __TIME__ \"00:00:00\"\n"
                                     "#define __LP64__ 1\n"
                                     "#define __SIMT__ 1\n";
 

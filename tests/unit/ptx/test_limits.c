@@ -11,7 +11,7 @@ static const struct {
     {".global .u32 a", "[1]", "dimensions"},
     {".entry k() { add", ".s32", "too long"},
     {".entry k() { ", "x;", "further errors are not shown"},
-    {"", "\x01", "no meaning"},
+    {"", "\x01", "control character"},
 };
 
 TEST_EACH(endless_repetition_is_refused, COUNT_OF(repetitions))
