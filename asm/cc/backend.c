@@ -5,6 +5,8 @@
 #include "asm/cc/ir/inspect.h"
 #include "asm/cc/opt/pipeline.h"
 
+enum { FUNCTION_OPERATION_LIMIT = 500000 };
+
 struct reach {
     bool *has_function, *has_variable; /* by index */
     LIST(struct ir_function *) functions;
@@ -36,6 +38,14 @@ static bool check_size(const struct reach *reach, const struct ir_function *func
                       "inlined and unrolled, the device code has more than a million operations");
 }
 
+/* The loader would refuse it too, but only after all the passes. */
+static bool check_function_size(const struct ir_function *function, uint64_t operations, struct diag *diag)
+{
+    return operations <= FUNCTION_OPERATION_LIMIT ||
+           diag_error(diag, function->loc, "inlined and unrolled, '%s' has more than %d operations",
+                      function->source_name, FUNCTION_OPERATION_LIMIT);
+}
+
 /* Each function is prepared before it is searched, so what was inlined is not reached. */
 static struct reach find_reach(struct optimiser *optimiser, struct diag *diag)
 {
@@ -51,12 +61,14 @@ static struct reach find_reach(struct optimiser *optimiser, struct diag *diag)
     for (uint32_t next = 0; next < reach.functions.count; next++) {
         struct ir_function *function = reach.functions.items[next];
         optimiser_prepare_function(optimiser, function);
+        uint64_t earlier_operations = reach.operation_count;
         FOR_EACH_VALUE (value, function) {
             reach.operation_count++;
             for (uint32_t i = 0; i < value->operand_count; i++)
                 reach_symbol(&reach, ir_operand(value, i));
         }
-        if (!check_size(&reach, function, diag))
+        if (!check_size(&reach, function, diag) ||
+            !check_function_size(function, reach.operation_count - earlier_operations, diag))
             break;
     }
     free(reach.has_function);

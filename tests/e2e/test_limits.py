@@ -44,6 +44,8 @@ QUICK = {
     "pointers": (NESTED, lambda: cuda("int " + "*" * DEEP + "p;")),
     "initialisers": (NESTED, lambda: cuda("int x[1] = " + "{" * DEEP + "}" * DEEP + ";")),
     "namespaces": (NESTED, lambda: cuda("", "namespace n {" * DEEP + "}" * DEEP)),
+    "loops in source": ("nested more than 256 deep", lambda: cuda("while (*a) " * 257 + "--*a;")),
+    "gotos": ("at most 16384 gotos", lambda: cuda("if (*a) goto end;" * 16385 + "end:;")),
     "conditions": ("nested", lambda: cuda("", "#if " + "(" * DEEP + "1" + ")" * DEEP + "\n#endif")),
     "include cycle": ("does a header include itself?", lambda: cuda("", '#include "large.cu"')),
     "macro calls": ("nested more than 256 deep", lambda: cuda("F(" * 300 + ")" * 300, "#define F(x) x")),
@@ -95,6 +97,8 @@ SLOW = {
         3000, "__device__ void f@+(int *a) { a[*a]++; f@(a); }"))),
     "unrolling": ("million operations", lambda: cuda("", each(
         400, '__global__ void k@(int *a) { _Pragma("unroll") for (int i = 0; i < 4000; i++) a[*a] += i; }'))),
+    "library calls": ("more than 500000 operations", lambda: cuda(
+        "double x = *a;" + "x = pow(sin(x), tgamma(x));" * 1000 + "*a = x;")),
     "PTX memory": (MEMORY, lambda: ptx("not.b64 p,p;" * 5_000_000)),
     "instructions": ("more than 500000 instructions", lambda: ptx("not.b64 p, p;\n" * 500_001)),
 }

@@ -228,7 +228,7 @@ static void lower_function(struct front *f, void *data)
     }
     l->b = ir_begin_function(pending.lowered);
     l->b.loc = function->loc;
-    l->locals.count = l->temporaries.count = 0;
+    l->locals.count = l->temporaries.count = l->loop_depth = 0;
     unsigned next = 0;
     l->result = type_is_aggregate(function->type->base) ? ir_parameter_value(&l->b, next++) : NULL;
     if (function->self)

@@ -49,6 +49,7 @@ struct lowering {
     struct ir_value *result; /* where a class is returned */
     cleanup_list locals, temporaries;
     struct jump_target on_break, on_continue;
+    unsigned loop_depth;
 };
 
 /* program.c */

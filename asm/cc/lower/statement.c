@@ -1,6 +1,9 @@
 /* Statements, and the destructors that run when control leaves a scope. */
 #include "asm/cc/lower/state.h"
 
+/* The time that the passes take grows with the square of this. */
+enum { LOOP_DEPTH_LIMIT = 256 };
+
 void cleanup_add(struct lowering *l, cleanup_list *list, struct place place, const struct type *type)
 {
     const struct record *record = type_innermost_record(type);
@@ -81,7 +84,10 @@ static void lower_loop(struct lowering *l, const struct stmt *loop)
     l->on_break = (struct jump_target){after, l->locals.count};
     l->on_continue = (struct jump_target){next, l->locals.count};
     l->b.block = body;
+    if (++l->loop_depth > LOOP_DEPTH_LIMIT)
+        fail_at(l->f, loop->loc, "loops are nested more than %d deep", LOOP_DEPTH_LIMIT);
     lower_statement(l, loop->body);
+    l->loop_depth--;
     l->on_break = outer_break;
     l->on_continue = outer_continue;
 

@@ -1,6 +1,8 @@
 /* Statements and function bodies. After an error, parsing goes on with the next statement. */
 #include "asm/cc/parse/parser.h"
 
+enum { GOTO_LIMIT = 16384 };
+
 static void parse_statement(struct front *f, struct stmt *block);
 
 /* The token after a statement, found without parsing it. */
@@ -373,6 +375,9 @@ struct stmt *replay_function_body(struct front *f)
     if (function->role == ROLE_CONSTRUCTOR)
         construct_members(f, &initialisers, block);
     parse_statements(f, block);
+    if (function->gotos.count > GOTO_LIMIT)
+        fail_at(f, function->gotos.items[GOTO_LIMIT]->loc, "a function can have at most %d gotos",
+                GOTO_LIMIT);
     LIST_FOR_EACH (each, &function->gotos) {
         const struct name *name = (*each)->label;
         if (!((*each)->body = name_table_get(&function->labels, name->text, name->length)))
