@@ -1,10 +1,16 @@
 /* Logs, and the helpers for text that the tools share with the library. */
 #include "isa/encoding.h"
 #include "sim/api/objects.h"
+#include "sim/engine/thread_pool.h"
 
 const char *simt_version(void)
 {
     return SIMT_VERSION;
+}
+
+unsigned simt_host_cores(void)
+{
+    return count_host_cores();
 }
 
 struct simt_log *simt_log_create(void)

@@ -27,6 +27,8 @@ extern "C" {
 #endif
 
 const char *simt_version(void);
+/* The cores that this process may use, and so a device's host threads by default. */
+unsigned simt_host_cores(void);
 
 /* ---- Logs: errors, warnings and notes, as lines of text ---- */
 

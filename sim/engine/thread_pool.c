@@ -35,7 +35,7 @@ struct thread_pool {
     _Alignas(64) atomic_uint unfinished;
 };
 
-static unsigned count_cores(void)
+unsigned count_host_cores(void)
 {
 #ifdef CPU_COUNT
     cpu_set_t allowed;
@@ -48,7 +48,7 @@ static unsigned count_cores(void)
 struct thread_pool *thread_pool_create(unsigned count)
 {
     struct thread_pool *pool = alloc_aligned(sizeof *pool);
-    pool->core_count = count_cores();
+    pool->core_count = count_host_cores();
     pool->count = MIN(count ? count : pool->core_count, MAX_THREADS);
     pool->workers = alloc_aligned(pool->count * sizeof *pool->workers);
     pthread_mutex_init(&pool->lock, NULL);

@@ -6,6 +6,9 @@
 /* `thread` is below the pool's count, and 0 for the caller. */
 typedef void pool_task(void *context, uint32_t task, unsigned thread);
 
+/* Those that this process may use: a cluster's scheduler lends only some. */
+unsigned count_host_cores(void);
+
 /* With `count` 0, one thread for each core. */
 struct thread_pool *thread_pool_create(unsigned count);
 void thread_pool_free(struct thread_pool *pool);

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -91,18 +90,6 @@ struct worker {
     double start_seconds;
     struct channel channels[CHANNEL_COUNT];
 };
-
-static unsigned count_cores(void)
-{
-#ifdef CPU_COUNT
-    /* A cluster's scheduler lends only some. */
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (unsigned)CPU_COUNT(&allowed);
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 1 ? (unsigned)online : 1;
-}
 
 static double now_seconds(void)
 {
@@ -213,7 +200,7 @@ static bool attend(struct worker *worker, const struct work *work)
 
 static bool run_all(const struct work *work, struct worker *workers, size_t count, struct pollfd *ends)
 {
-    unsigned cores = count_cores();
+    unsigned cores = simt_host_cores();
     struct job next = {.host_threads = cores > count ? cores / (unsigned)count : 1};
     for (;;) {
         size_t busy = 0;
@@ -237,7 +224,7 @@ static bool run_all(const struct work *work, struct worker *workers, size_t coun
 
 bool workers_run(const struct work *work)
 {
-    size_t count = work->limits.jobs ? work->limits.jobs : count_cores();
+    size_t count = work->limits.jobs ? work->limits.jobs : simt_host_cores();
     count = count < work->job_count ? count : work->job_count;
     if (!count)
         return true;
