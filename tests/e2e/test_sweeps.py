@@ -69,6 +69,11 @@ class AxisTest(SweepTest):
         self.assertEqual([row["x"] for row in rows], ["f32:4:list=1,2", "f32:4:list=1,3"])
         self.assertNotEqual(rows[0]["outputs"], rows[1]["outputs"])
 
+    def test_an_axis_replaces_an_argument_in_its_place(self):
+        rows = self.rows("scale.cu --grid 1 --block 32 --arg first=f32:1 --arg second=2",
+                         "--vary arg:first=f32:32,f32:31", status=1)
+        self.assertEqual([row["status"] for row in rows], ["ok", "finding"])
+
     def test_files_that_hang_or_do_not_compile_are_rows(self):
         self.write("spin.cu", SPIN)
         self.write("typo.cu", SCALE.replace("by;", "bye;"))
@@ -86,7 +91,8 @@ class AxisTest(SweepTest):
         for words, message in (
             ("", "nothing is varied"), ("--vary block", "AXIS=VALUES"), ("--vary blok=1,2", "did you mean 'block'?"),
             ("--vary n=1,2", "no option has {n}"), ("--vary a:b=1", "cannot vary"),
-            ("--vary gpu=a100,,h100", "is empty"),
+            ("--vary gpu=a100,,h100", "is empty"), ("--vary gpu=a100,h10", "'h10' is neither"),
+            ("--vary TILE=1,2", "define:TILE"), ("--vary shared=1 --results out.csv", "use --csv"),
             ("--vary shared=1,024", "commas separate values"),
             ("--vary shared=8..1", "rising range"), ("--vary shared=0..8:x2", "rising range"),
             ("--vary shared=1..999999999999", "at most 100000 points"), ("--vary block=1,two", "not 'two'"),

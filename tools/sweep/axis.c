@@ -174,6 +174,21 @@ const char *axes_describe(const struct axes *axes, size_t point, const struct ax
     return words_join(pairs, ", ");
 }
 
+/* A value that the command line has already is replaced where it stands, since the order of arguments counts.
+ */
+static void set_keyed(struct words *words, const struct axis *axis, const char *value)
+{
+    const char *key = lasting_format("%s=", axis->name), *pair = lasting_format("%s%s", key, value);
+    for (size_t i = 1; i < words->count; i++) {
+        if (strcmp(words->items[i - 1], axis->option) == 0 && after_prefix(words->items[i], key)) {
+            words->items[i] = pair;
+            return;
+        }
+    }
+    words_add(words, axis->option);
+    words_add(words, pair);
+}
+
 void axes_add_options(const struct axes *axes, size_t point, struct words *words)
 {
     for (const struct axis *axis = axes->items; axis < axes->items + axes->count; axis++) {
@@ -182,8 +197,12 @@ void axes_add_options(const struct axes *axes, size_t point, struct words *words
         const char *value = axis_value(axes, axis, point);
         if (strcmp(axis->option, "--block") == 0 || strcmp(axis->option, "--grid") == 0)
             value = words_join(words_split(value, 'x'), ",");
+        if (axis->is_keyed) {
+            set_keyed(words, axis, value);
+            continue;
+        }
         if (*axis->option)
             words_add(words, axis->option);
-        words_add(words, axis->is_keyed ? lasting_format("%s=%s", axis->name, value) : value);
+        words_add(words, value);
     }
 }

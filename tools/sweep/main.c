@@ -136,9 +136,14 @@ static bool check_timing(const struct request *request)
     return true;
 }
 
-static bool check_shard(const struct request *request)
+static bool check_results_file(const struct request *request)
 {
-    if (request->shard.count && !request->results_path)
+    const char *path = request->results_path;
+    if (path && (has_extension(path, ".csv") || has_extension(path, ".json")))
+        return fail("--results keeps a sweep for resuming and merging, in a form of its own; for '%s', use "
+                    "--csv or --json",
+                    path);
+    if (request->shard.count && !path)
         return fail("a shard needs a file for its results, as in --results part-%zu.sweep",
                     (size_t)request->shard.number);
     return request->shard.count <= 1 || !has_outputs(request) ||
@@ -157,7 +162,7 @@ static bool run_sweep(struct request *request, struct results *results)
     };
     words_append(&sweep->words, request->operands);
     struct words inputs;
-    if (!check_shard(request) || !check_timing(request) ||
+    if (!check_results_file(request) || !check_timing(request) ||
         !sweep_check(sweep, &inputs, &results->fingerprint))
         return false;
     if (request->results_path)

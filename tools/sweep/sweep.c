@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "tools/common/fingerprint.h"
+#include "tools/launch/launch.h"
 #include "tools/sweep/formula.h"
 #include "tools/sweep/inputs.h"
 
@@ -49,9 +50,23 @@ static bool check_variables(const struct axes *axes, unsigned used)
     for (size_t i = 0; i < axes->count; i++) {
         const char *name = axes->items[i].name, *hint = suggestion(name, targets, COUNT_OF(targets));
         if (!axes->items[i].option && !(used >> i & 1))
-            return fail("--vary %s changes nothing, since no option has {%s}%s", name, name,
-                        *hint ? hint
-                              : lasting_format("; or vary define:%s, arg:%s or set:%s", name, name, name));
+            return fail(
+                "--vary %s changes nothing, since no option has {%s}; a macro is define:%s, an argument "
+                "arg:%s and a setting set:%s%s",
+                name, name, name, name, name, hint);
+    }
+    return true;
+}
+
+/* As a refused point, a misspelt GPU would not change the exit status. */
+static bool check_gpus(const struct axes *axes)
+{
+    const struct axis *axis = axes_find(axes, "gpu");
+    for (size_t i = 0; axis && !axis->is_keyed && i < axis->values.count; i++) {
+        struct simt_device *device = launch_create_device(&(struct settings){.gpu = axis->values.items[i]});
+        if (!device)
+            return false;
+        simt_device_free(device);
     }
     return true;
 }
@@ -74,7 +89,8 @@ bool sweep_check(const struct sweep *sweep, struct words *files, uint64_t *finge
 {
     const struct axes *axes = &sweep->axes;
     if (!axes->count)
-        return fail("nothing is varied; add an axis, as in --vary block=64,128,256");
+        return fail("nothing is varied; add an axis, as in --vary block=64,128,256, or --merge the results "
+                    "of shards");
     struct inputs inputs = {0};
     struct point point, first = {0};
     unsigned used = 0;
@@ -86,7 +102,7 @@ bool sweep_check(const struct sweep *sweep, struct words *files, uint64_t *finge
         *fingerprint = fingerprint_words(*fingerprint, point.words);
         *fingerprint = fingerprint_bytes(*fingerprint, point.total_threads, sizeof point.total_threads);
     }
-    if (!check_variables(axes, used))
+    if (!check_variables(axes, used) || !check_gpus(axes))
         return false;
     warn_of_traps(sweep, &first, &inputs);
     *files = inputs.paths;
