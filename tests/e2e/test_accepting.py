@@ -137,7 +137,19 @@ class ExplanationTest(RunFileTest):
         self.edit("a.simt", "cycles = ", "cycles = 1")
         self.assertIn("only the expectation changed", self.again(status=1))
 
+    def test_only_the_launches_that_moved_a_total_are_explained(self):
+        self.write("other.cu", SCALE.replace("scale", "other"))
+        self.check("launch other.cu --grid 1 --block 1 --arg y=f32:1 --arg by=1\n" + LAUNCH +
+                   "expect total cycles = ?\n", "--accept")
+        self.edit("other.cu", "*= by", "/= by")
+        text = self.again(status=1)
+        self.assertRegex(text, r"expected total cycles = \d+, but total cycles is")
+        self.assertIn("Since the baseline of other", text)
+        self.assertNotIn("Since the baseline of scale", text)
+
     def test_the_working_folder_does_not_matter(self):
+        self.edit("scale.cu", "x[i] *=", "assert(by > 0);\n    x[i] *=")
+        self.again("--accept")
         baseline = self.read("a.baseline")
         self.run_tool(SIMT_TEST, self.folder / "a.simt", "--accept")
         self.assertEqual(self.read("a.baseline"), baseline)

@@ -37,8 +37,7 @@ class ExpectationTest(RunFileTest):
             ("@x[1] = 2.02 within 1%", True), ("x[1] = 2.03 within 1%", False), ("x[0] = nan within 1e30", False),
             ("x[0:2] = 0.001 2.02 within 1% or 0.002", True), ("x[0] = inf within 100%", False),
             (f"x[1] = {next_to_2} within 2 ulp", True), (f"x[1] = {next_to_2} within 1 ulp", False),
-            ("x[0:2] = @x[0:2]", True), ("x[0:2] = @x[1:3]", False), ("x = 0", False), ("x[32] = 0", False),
-            ("x = file=absent.npy", False),
+            ("x[0:2] = @x[:2]", True), ("x[0:2] = @x[1:3]", False),
         ])
 
     def test_a_nan_that_the_kernel_computes_is_within_no_tolerance(self):
@@ -150,6 +149,14 @@ class MistakeTest(RunFileTest):
             (LAUNCH + "expect x = none\n", 4, "not a number"),
             (LAUNCH + "expect x[0:4] = 1,5 2,5\n", 4, "decimals with a point"),
             (LAUNCH + "expect x <= 4\n", 4, "compared with '='"),
+            (LAUNCH + "expect x == 0\n", 4, "compared with '='"),
+            (LAUNCH + "expect cycles == 1\n", 4, "takes KEY=VALUE"),
+            (LAUNCH + "expect cycles = 1 \u00b1 2%\n", 4, "a tolerance follows 'within'"),
+            (LAUNCH + "expect x = @x\n", 4, "compared with itself"),
+            (LAUNCH + "expect x[0:4] = 0, 2,\n  4, 6\n", 5, "end that with a \\"),
+            (LAUNCH + "expect no races\n", 4, "'expect no findings'"),
+            ("// why\n", 3, "starts with #"),
+            (LAUNCH + "expect cycles = 1 // why\n", 4, "starts with #"),
             (LAUNCH + "expect finding race:x\n", 4, "KIND:LINE"),
         ]
         for body, line, message in rows:
@@ -165,11 +172,25 @@ class MistakeTest(RunFileTest):
             self.assertIn(message, self.again(status=2))
 
     def test_what_only_the_run_shows_has_its_line_too(self):
-        for body, place in (("buffer y = f32:4:file=absent.csv\n" + LAUNCH, "a.simt:3: error: cannot read"),
-                            ("\n" + LAUNCH.replace(" --arg by=2", ""), "a.simt:4: error: scale takes 2"),
+        for body, place in (("\n" + LAUNCH.replace(" --arg by=2", ""), "a.simt:4: error: scale takes 2"),
                             (LAUNCH.replace("--block 32", "--block 4096"), "a.simt:3: error: a block has 4096"),
                             (LAUNCH + LAUNCH, "a.simt:4: error: --arg x=f32:32:iota: another buffer")):
             self.assertIn(place, self.check(body, status=1))
+
+    def test_a_mistake_that_no_kernel_could_mend_is_not_the_students_failure(self):
+        for body, place in (("buffer y = f32:4:file=absent.csv\n" + LAUNCH, "a.simt:3: error: cannot read"),
+                            (LAUNCH.replace("iota", "oita"), "a.simt:3: error: --arg x=f32:32:oita: unknown"),
+                            (LAUNCH + "expect x = file=absent.npy\n", "a.simt:4: error: cannot read"),
+                            (LAUNCH + "expect x = 0\n", "a.simt:4: error: 'x' has 32 values"),
+                            (LAUNCH + "expect x[32] = 0\n", "a.simt:4: error: expect x[32]"),
+                            ("gpus h10\n" + LAUNCH, "'h10' is neither"),
+                            ("options --set nope=1\n" + LAUNCH, "unknown setting")):
+            self.assertIn(place, self.check(body, "--source scale.cu", status=2))
+
+    def test_a_student_who_leaves_no_room_for_the_buffers_fails_alone(self):
+        self.write("greedy.cu", "__device__ float all[200000];\n" + SCALE.replace("by;", "all[i];"))
+        body = "options --set memory_mb=1\nbuffer y = f32:200000\n" + LAUNCH
+        self.assertIn("1 passed, 0 failed, 1 could not run", self.check(body, "--source greedy.cu scale.cu", status=1))
 
     def test_a_command_that_would_test_nothing_is_an_error(self):
         self.write("a.simt", "format 1\n" + LAUNCH.replace("launch", "launch scale.cu"))

@@ -130,7 +130,10 @@ const struct buffer *buffers_add(struct buffers *buffers, const struct binding *
     if (is_variable && is_written)
         memset(array->data, 0, array_bytes(array));
     *place = buffer;
-    return buffers_fill(buffers, binding, array, contents) ? buffer : NULL;
+    if (buffers_fill(buffers, binding, array, contents))
+        return buffer;
+    buffers->has_wrong_contents = true;
+    return NULL;
 }
 
 const struct buffer *buffers_find(const struct buffers *buffers, const char *name, const char *context)

@@ -15,6 +15,7 @@ struct buffers {
     struct simt_image *image;
     const struct settings *settings;
     struct buffer *first;
+    bool has_wrong_contents; /* one could not be filled, which is no kernel's fault */
 };
 
 struct buffer_part {

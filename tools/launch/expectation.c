@@ -47,6 +47,9 @@ static const char *without_grouping(const char *number)
 static bool parse_value(struct expectation *expectation, const char *value, const char *context)
 {
     const char *within = strstr(value, " within ");
+    if (!within &&
+        (strstr(value, "+-") || strstr(value, "+/-") || strstr(value, "\u00B1") || strchr(value, '%')))
+        return fail("%s: a tolerance follows 'within', as in: cycles = 5719 within 2%%", context);
     const char *number = within ? lasting_format("%.*s", (int)(within - value), value) : value;
     if (!element_parse(element_type_named("u64"), without_grouping(number), &expectation->value, context))
         return false;
@@ -59,13 +62,13 @@ bool expectation_parse(struct expectation *expectation, const char *option, cons
 {
     const char *relation = text + strcspn(text, "<=>");
     const char *value = *relation == '=' ? relation + 1 : *relation ? after_prefix(relation + 1, "=") : NULL;
-    if (!value)
+    if (!value || *value == '=')
         return fail("%s takes KEY=VALUE, 'KEY<=VALUE' or 'KEY>=VALUE'%s, not '%s'", option,
                     *option == '-' ? " (quoted for the shell)" : "", text);
     *expectation = (struct expectation){text, .relation = *relation};
     while (relation > text && relation[-1] == ' ')
         relation--;
-    const char *key = lasting_format("%.*s", (int)(relation - text), text);
+    const char *key = expectation->name = lasting_format("%.*s", (int)(relation - text), text);
     const char *context = lasting_format("%s %s", option, text);
     if (!find_figure(option, key, &expectation->figure) ||
         !parse_value(expectation, value + strspn(value, " "), context))
@@ -85,6 +88,6 @@ bool expectation_is_met(const struct expectation *expectation, uint64_t found)
 bool expectation_check(const struct expectation *expectation, uint64_t found)
 {
     return expectation_is_met(expectation, found) ||
-           fail("expected %s, but %s is %" PRIu64 " (%s)", expectation->text,
-                simt_figure(expectation->figure).key, found, figure_change(expectation->value, found));
+           fail("expected %s, but %s is %" PRIu64 " (%s)", expectation->text, expectation->name, found,
+                figure_change(expectation->value, found));
 }

@@ -5,6 +5,7 @@
 
 struct expectation {
     const char *text;
+    const char *name; /* of the figure, in messages */
     size_t figure;
     char relation; /* '=', or the first character of <= and >= */
     uint64_t value;

@@ -227,6 +227,11 @@ static struct words line_rows(const struct record *before, const struct record *
     return rows;
 }
 
+bool changes_are_none(const struct record *before, const struct record *now)
+{
+    return before && !moved_figures(before, now).count;
+}
+
 void changes_explain(const struct record *before, const struct record *now, const char *kernel)
 {
     if (!before) {

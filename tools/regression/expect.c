@@ -67,6 +67,10 @@ static bool parse_figure(struct expect *expect, const char *text, const struct e
     if (!expectation_parse(&expect->figure, "expect", parsed,
                            expect->is_total ? scope->is_any_functional : scope->is_functional))
         return false;
+    if (expect->is_total) {
+        expect->figure.text = lasting_format("total %s", expect->figure.text);
+        expect->figure.name = lasting_format("total %s", expect->figure.name);
+    }
     return !expect->is_open || expect->figure.relation == '=' ||
            fail("a bound is yours to write; --accept fills in only '= ?'");
 }
@@ -100,13 +104,16 @@ static bool parse_values(struct expect *expect, struct words words, const char *
 {
     const char *relation = text + strcspn(text, "<=>");
     expect->kind = EXPECT_VALUES;
-    if (*relation != '=')
+    if (*relation != '=' || relation[1] == '=')
         return fail("a buffer is compared with '=', as in: expect out = 1 2 3 within 0.01");
     size_t length = (size_t)(relation - text);
     expect->part = lasting_format("%.*s", (int)(length - (length && text[length - 1] == ' ')), text);
     expect->part += *expect->part == '@';
     struct words side = right_side(words);
     const char *first = side.count == 1 ? side.items[0] : "";
+    if (*first == '@' && strcmp(first + 1, expect->part) == 0)
+        return fail("'%s' is compared with itself, which always holds; @NAME is what a buffer has now",
+                    expect->part);
     if (*first == '@' || strchr(first, '=') || strcmp(first, "iota") == 0) {
         expect->values = side;
         return true;
@@ -168,6 +175,8 @@ bool expect_parse(struct expect *expect, struct words words, const struct expect
         expect->kind = EXPECT_NO_FINDINGS;
         return true;
     }
+    if (strcmp(words.items[0], "no") == 0 && words.count > 1 && !strchr("<=>[", *words.items[1]))
+        return fail("write 'expect no findings'; races and uninitialised reads are found with --check");
     const char *tolerance = take_clause(&words, "within", "on", &clause) ? words_join(clause, " ") : NULL;
     return parse_comparison(expect, words, tolerance, scope);
 }

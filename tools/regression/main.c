@@ -75,8 +75,8 @@ static void print_help(void)
          "  simt-test tests --junit results.xml\n"
          "  simt-test tests --accept\n"
          "  simt-test homework.simt --scores marks.csv --source submissions/*\n"
-         "\nExit status: 0 all passed; 1 a test failed or could not run; 2 the command line or a run\n"
-         "file is wrong, or an output cannot be written.");
+         "\nExit status: 0 all passed; 1 a test failed or could not run; 2 the command line, a run\n"
+         "file or its data is wrong, or an output cannot be written.");
 }
 
 /* What follows --source is more sources, so that a shell's pattern can give them. */
@@ -120,12 +120,13 @@ static void show(const struct test *test, void *context)
 
 static enum exit_status status_of(const struct suite *suite)
 {
-    if (!suite->tests[0].trial.run_case)
-        return STATUS_BAD_INPUT;
-    for (size_t i = 0; i < suite->test_count; i++)
-        if (!test_has_passed(&suite->tests[i]))
-            return STATUS_FINDING;
-    return STATUS_SUCCESS;
+    bool have_all_passed = true;
+    for (const struct test *test = suite->tests; test < suite->tests + suite->test_count; test++) {
+        if (test->verdict == VERDICT_MISTAKE)
+            return STATUS_BAD_INPUT;
+        have_all_passed &= test_has_passed(test);
+    }
+    return have_all_passed ? STATUS_SUCCESS : STATUS_FINDING;
 }
 
 static enum exit_status list_tests(const struct suite *suite)

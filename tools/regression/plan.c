@@ -99,7 +99,7 @@ static void add_file(struct suite *suite, const char *path, bool wants_baseline)
         fputs(messages, stderr);
     else
         add_test(suite, (struct test){file, .group = escape_line(path), .name = "", .is_done = true,
-                                      .verdict = VERDICT_ERROR, .messages = messages});
+                                      .verdict = VERDICT_MISTAKE, .messages = messages});
 }
 
 static bool launches_its_source(const struct run_case *run_case)

@@ -28,14 +28,23 @@ static const char *settings_text(struct simt_device *device)
     return words_join(pairs, " ");
 }
 
-/* Paths and line numbers change with the working folder and with comments, so they are left out. */
+/* Paths and line numbers change with the working folder and with comments. Strings have paths too, from
+ * assert and __FILE__. */
+static bool is_incidental(const char *line)
+{
+    static const char *const starts[] = {".file", ".loc ", ".loc\t", "//", ".global .align 1 .b8 $str"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (after_prefix(line, starts[i]))
+            return true;
+    return false;
+}
+
 static uint64_t ptx_fingerprint(const char *ptx)
 {
     uint64_t fingerprint = 0;
     while (*(ptx += strspn(ptx, " \t\n"))) {
         size_t length = strcspn(ptx, "\n");
-        if (!after_prefix(ptx, ".file") && !after_prefix(ptx, ".loc ") && !after_prefix(ptx, ".loc\t") &&
-            !after_prefix(ptx, "//"))
+        if (!is_incidental(ptx))
             fingerprint = fingerprint_bytes(fingerprint, ptx, length);
         ptx += length;
     }

@@ -19,7 +19,7 @@ static struct tally tally_of(const struct test *first, const struct test *end)
         uint64_t points = test->trial.run_case ? test->trial.run_case->points : 0;
         tally.passed += test_has_passed(test);
         tally.accepted += test->is_accepted;
-        tally.errors += test->verdict == VERDICT_ERROR;
+        tally.errors += test->verdict >= VERDICT_ERROR;
         tally.points += test_has_passed(test) ? points : 0;
         tally.most_points += points;
         tally.seconds += test->seconds;
@@ -56,7 +56,7 @@ void report_test(FILE *stream, const struct test *test)
 {
     const char *word = test->is_accepted                 ? "new"
                        : test->verdict == VERDICT_PASSED ? "ok"
-                       : test->verdict == VERDICT_ERROR  ? "ERROR"
+                       : test->verdict >= VERDICT_ERROR  ? "ERROR"
                                                          : "FAIL";
     fprintf(stream, "%-6s%s\n", word, test_full_name(test));
     if (!test_has_passed(test))
@@ -72,7 +72,7 @@ static void add_movement(struct words *cells, const struct test *test, const str
     const char *row[] = {
         figure->kernel,
         test->trial.gpu,
-        lasting_format("%s%s", expect->is_total ? "total " : "", simt_figure(expect->figure.figure).key),
+        expect->figure.name,
         expect->is_open ? "?" : grouped_digits(expect->figure.value),
         grouped_digits(figure->value),
         expect->is_open ? "" : figure_change(expect->figure.value, figure->value),
@@ -173,7 +173,7 @@ static void write_junit_test(FILE *stream, const struct test *test)
         fputs("/>\n", stream);
         return;
     }
-    const char *element = test->verdict == VERDICT_ERROR ? "error" : "failure";
+    const char *element = test->verdict >= VERDICT_ERROR ? "error" : "failure";
     const char *error = strstr(test->messages, "error: ");
     const char *gist = error ? error + strlen("error: ") : test->messages;
     fprintf(stream, ">\n      <%s message=\"%s\">%s</%s>\n    </testcase>\n", element,

@@ -257,6 +257,9 @@ static bool read_statement(struct parser *parser, struct words words)
 {
     const char *keyword = words.items[0];
     struct words keywords = {0};
+    struct number number;
+    if (number_parse(words_split(keyword, ',').items[0], &number))
+        return fail("this line starts with a value; to go on from the line before, end that with a \\");
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
         if (strcmp(keyword, statements[i].keyword) != 0)
             continue;

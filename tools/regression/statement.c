@@ -79,6 +79,12 @@ static bool is_case_line(const char *line)
     return rest && isblank((unsigned char)*rest);
 }
 
+/* Unless they start a path. */
+static bool has_slashes_comment(const char *line)
+{
+    return after_prefix(line, "//") || (strstr(line, " // ") && !strpbrk(line, "\"'"));
+}
+
 bool statement_read(struct statement_reader *reader, struct statement *statement)
 {
     *statement = (struct statement){0};
@@ -101,6 +107,8 @@ bool statement_read(struct statement_reader *reader, struct statement *statement
         char quote = cut_comment(line, true), *last = line + strlen(line) - 1;
         if (quote)
             return fail("a quotation that starts with %c has no end", quote);
+        if (has_slashes_comment(line))
+            return fail("a comment in a run file starts with #, not //");
         goes_on = *last == '\\' || option_follows(skip_comment_lines(reader->next));
         if (*last == '\\')
             *last = '\0';

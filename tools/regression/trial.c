@@ -22,7 +22,8 @@ struct launch {
     struct simt_module *module;
     struct simt_image *image;
     const struct simt_kernel *kernel;
-    struct record *record; /* if a figure of it is expected */
+    struct record *record;         /* if a figure of it is expected */
+    const struct record *baseline; /* of that record, or NULL */
     bool needs_explaining;
 };
 
@@ -81,7 +82,7 @@ static bool create_device(struct attempt *attempt)
     words_append(&settings.gpu_settings, trial->gpu_settings);
     speak_of(attempt, attempt->launches->step->line);
     attempt->buffers.device = launch_create_device(&settings);
-    return attempt->buffers.device;
+    return attempt->buffers.device || judge(attempt, VERDICT_MISTAKE);
 }
 
 /* The default launch at the head of the file is never read: the run file alone says what runs. */
@@ -188,6 +189,16 @@ static void check_finding(struct attempt *attempt, const struct expect *expect,
     judge(attempt, VERDICT_FAILED);
 }
 
+/* Of the launches that a wrong figure sums, those that have moved are explained, or else the last. */
+static void blame(struct launch *first, struct launch *last)
+{
+    bool has_any_moved = false;
+    for (struct launch *launch = first; launch <= last; launch++)
+        if (!changes_are_none(launch->baseline, launch->record))
+            has_any_moved = launch->needs_explaining = true;
+    last->needs_explaining |= !has_any_moved;
+}
+
 static void check_figure(struct attempt *attempt, struct launch *launch, const struct expect *expect)
 {
     struct launch *first = expect->is_total ? attempt->launches : launch;
@@ -202,13 +213,12 @@ static void check_figure(struct attempt *attempt, struct launch *launch, const s
         attempt->figures_end = &found->next;
     }
     if (expect->is_open)
-        fail("%s is %" PRIu64 "; --accept writes that in place of the '?'",
-             simt_figure(expect->figure.figure).key, value);
+        fail("%s is %" PRIu64 "; --accept writes that in place of the '?'", expect->figure.name, value);
     else if (expectation_check(&expect->figure, value))
         return;
     judge(attempt, can_be_accepted ? VERDICT_MOVED : VERDICT_FAILED);
-    for (; !expect->is_open && first <= launch; first++)
-        first->needs_explaining = true;
+    if (!expect->is_open)
+        blame(first, launch);
 }
 
 static void check_expects(struct attempt *attempt, struct launch *launch, const struct simt_result *result)
@@ -219,11 +229,8 @@ static void check_expects(struct attempt *attempt, struct launch *launch, const 
             check_finding(attempt, expect, result);
         if (is_wanted(attempt, expect, EXPECT_FIGURE))
             check_figure(attempt, launch, expect);
-        if (is_wanted(attempt, expect, EXPECT_VALUES)) {
-            enum values_verdict values = values_check(expect, &attempt->buffers, attempt->trial->file->path);
-            if (values != VALUES_MATCH)
-                judge(attempt, values == VALUES_DIFFER ? VERDICT_FAILED : VERDICT_ERROR);
-        }
+        if (is_wanted(attempt, expect, EXPECT_VALUES))
+            judge(attempt, values_check(expect, &attempt->buffers, attempt->trial->file->path));
     }
 }
 
@@ -259,6 +266,7 @@ static const struct simt_result *launch_and_record(struct attempt *attempt, stru
         return NULL;
     record_add_result(record, result);
     record->key = record_key(trial->run_case->name, trial->gpu, (size_t)(launch - attempt->launches) + 1);
+    launch->baseline = records_find(trial->baseline, record->key);
     launch->record = *attempt->records_end = record;
     attempt->records_end = &record->next;
     return result;
@@ -286,8 +294,7 @@ static void run_launches(struct attempt *attempt)
     for (size_t i = 0; i < attempt->launch_count; i++) {
         const struct launch *launch = &attempt->launches[i];
         if (launch->needs_explaining)
-            changes_explain(records_find(attempt->trial->baseline, launch->record->key), launch->record,
-                            launch->kernel->name);
+            changes_explain(launch->baseline, launch->record, launch->kernel->name);
     }
 }
 
@@ -300,6 +307,8 @@ struct trial_result trial_run(const struct trial *trial)
         run_launches(&attempt);
     else
         judge(&attempt, VERDICT_ERROR);
+    if (attempt.buffers.has_wrong_contents)
+        judge(&attempt, VERDICT_MISTAKE);
     tool_set_place(NULL);
     for (size_t i = 0; i < attempt.launch_count; i++)
         simt_image_free(attempt.launches[i].image);

@@ -9,7 +9,8 @@ enum verdict {
     VERDICT_PASSED,
     VERDICT_MOVED, /* nothing is wrong but figures that --accept can rewrite */
     VERDICT_FAILED,
-    VERDICT_ERROR, /* the case could not be run */
+    VERDICT_ERROR,   /* the case could not be run */
+    VERDICT_MISTAKE, /* nor could it with any other kernel: the run file, its data or its GPU is wrong */
 };
 
 struct trial {

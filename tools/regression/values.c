@@ -72,11 +72,11 @@ static bool compare(const struct buffer_part *part, const struct array *expected
                           expected->name, wrong == 1 ? "is" : "are", words_join(shown, ""));
 }
 
-enum values_verdict values_check(const struct expect *expect, const struct buffers *buffers, const char *file)
+enum verdict values_check(const struct expect *expect, const struct buffers *buffers, const char *file)
 {
     struct buffer_part part;
     if (!buffers_find_part(buffers, expect->part, "expect", &part))
-        return VALUES_NOT_COMPARED;
+        return VERDICT_MISTAKE;
     struct array expected = *part.array;
     expected.name = expect->part;
     if (part.end - part.first != expected.count) {
@@ -84,11 +84,13 @@ enum values_verdict values_check(const struct expect *expect, const struct buffe
         expected.shape = (struct shape){1, {expected.count}};
     }
     expected.data = calloc(array_bytes(&expected) + 1, 1);
-    enum values_verdict verdict = VALUES_NOT_COMPARED;
-    if (!expected.data)
+    if (!expected.data) {
         fail("there is no room for the expected values on this host");
-    else if (fill_expected(&expected, expect, buffers, file))
-        verdict = compare(&part, &expected, expect->tolerance) ? VALUES_MATCH : VALUES_DIFFER;
+        return VERDICT_ERROR;
+    }
+    enum verdict verdict = VERDICT_MISTAKE;
+    if (fill_expected(&expected, expect, buffers, file))
+        verdict = compare(&part, &expected, expect->tolerance) ? VERDICT_PASSED : VERDICT_FAILED;
     free(expected.data);
     return verdict;
 }

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "tools/launch/buffers.h"
-#include "tools/regression/run_file.h"
+#include "tools/regression/trial.h"
 
-enum values_verdict { VALUES_MATCH, VALUES_DIFFER, VALUES_NOT_COMPARED };
-
-/* `file` is the run file. All but a match comes with a message. */
-enum values_verdict values_check(const struct expect *expect, const struct buffers *buffers,
-                                 const char *file);
+/* `file` is the run file. All but a pass comes with a message. */
+enum verdict values_check(const struct expect *expect, const struct buffers *buffers, const char *file);
