@@ -203,7 +203,8 @@ bool find_routines(struct loader *loader)
             !check_loop_depth(loader, routine))
             return false;
     }
-    ARENA_RESERVE(loader->arena, &program->ops, op_count);
+    ARENA_RESERVE(loader->arena, &program->ops,
+                  op_count + 1); /* so that even an empty run can point at ops */
     program->ops.count = op_count;
 
     const struct routine **seen_by =
