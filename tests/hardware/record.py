@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
 """Run the reference cases on a real GPU and record outputs, counters and cycles.
 
-    record.py ROOT RESULTS.json [NAME_PART...]
-
-ROOT holds cases/. A file that has no PTX in ROOT/ptx/ is compiled first. Needs an NVIDIA GPU, NumPy, nvcc and ncu.
+ROOT holds cases/. A file that has no PTX in ROOT/ptx/ is compiled first. Other cases in RESULTS are kept.
+Needs an NVIDIA GPU, NumPy, nvcc and ncu.
 """
 
+import argparse
 import csv
 import ctypes
 import hashlib
@@ -52,6 +52,10 @@ TIMING = {
     "busiest_sm_cycles": "sm__cycles_active.max",
     "nanoseconds": "gpu__time_duration.sum",
 }
+BRIEF_RUNS = 3
+BRIEF_DIAGNOSTICS = ["machine_instructions", "l1_hit_percent", "dram_bytes_read", "dram_bytes_written"]
+
+Results = dict[str, dict[str, Any]]
 
 
 def make_buffer(spec: str, position: int) -> np.ndarray:
@@ -199,43 +203,66 @@ def profile(root: Path, cases: list[Case], metrics: dict[str, str], level: int, 
     return [{key: number(row[metric].replace(",", "").split()[0]) for key, metric in metrics.items()} for row in rows]
 
 
-def main() -> None:
-    if sys.argv[1] == "--launch":
-        by_name, gpu = {case.name: case for case in load_cases(Path(sys.argv[2], "cases"))}, CaseRunner()
-        for name in sys.argv[5:]:
-            gpu.run_case(by_name[name], ptx_of(by_name[name].source), int(sys.argv[3]), int(sys.argv[4]))
-        return
-
-    root, target, wanted = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] or [""]
-    cases = [
-        case for case in load_cases(root / "cases") if any(part in f"{case.source.name} {case.name}" for part in wanted)
-    ]
-    results: dict[str, Any] = {}
-    with multiprocessing.get_context("spawn").Pool(8, maxtasksperchild=1) as pool:
-        by_file = [
-            [case for case in cases if case.source == source] for source in sorted({case.source for case in cases})
-        ]
-        for part in pool.map(record_outputs, by_file, 1):
-            results.update(part)
-
-    def save() -> None:
-        target.write_text("{\n" + ",\n".join(f'"{name}": {json.dumps(row)}' for name, row in results.items()) + "\n}\n")
-
-    save()
-    timed = [case for case in cases if case.name in results and "untimed" not in case.tags]
-    rows = profile(root, timed, TIMING, 4, TIMED_RUNS)
-    for index, case in enumerate(timed):
-        runs = rows[index * TIMED_RUNS : (index + 1) * TIMED_RUNS]
+def record_cycles(root: Path, cases: list[Case], repeats: int, results: Results) -> None:
+    rows = profile(root, cases, TIMING, 4, repeats)
+    for index, case in enumerate(cases):
+        runs = rows[index * repeats : (index + 1) * repeats]
         results[case.name].update({key: round(statistics.median(run[key] for run in runs)) for key in TIMING})
         results[case.name]["cycles_range"] = [round(pick(run["cycles"] for run in runs)) for pick in (min, max)]
+
+
+def record_all_outputs(cases: list[Case]) -> Results:
+    by_file = [[case for case in cases if case.source == source] for source in sorted({case.source for case in cases})]
+    with multiprocessing.get_context("spawn").Pool(8, maxtasksperchild=1) as pool:
+        return {name: row for part in pool.map(record_outputs, by_file, 1) for name, row in part.items()}
+
+
+def record(root: Path, target: Path, cases: list[Case], is_brief: bool) -> None:
+    """Saves after each stage, so that a stage that fails loses only itself."""
+    earlier = json.loads(target.read_text()) if target.exists() else {}
+    results: Results = {case.name: {} for case in cases} if is_brief else record_all_outputs(cases)
+
+    def save() -> None:
+        rows = (f'"{name}": {json.dumps(row)}' for name, row in (earlier | results).items() if row)
+        target.write_text("{\n" + ",\n".join(rows) + "\n}\n")
+
+    if not is_brief:
+        save()
+    timed = [case for case in cases if case.name in results and "untimed" not in case.tags]
+    record_cycles(root, timed, BRIEF_RUNS if is_brief else TIMED_RUNS, results)
     save()
-    for case, row in zip(timed, profile(root, timed, COUNTERS | DIAGNOSTICS, 4, 1)):
-        results[case.name]["profile"] = row
-    save()
-    for case, row in zip(timed, profile(root, timed, COUNTERS, 0, 1)):
-        results[case.name]["profile_unoptimised"] = row
-    save()
+    stages = [("profile", COUNTERS | DIAGNOSTICS, 4), ("profile_unoptimised", COUNTERS, 0)]
+    if is_brief:
+        stages = [("profile", {key: DIAGNOSTICS[key] for key in BRIEF_DIAGNOSTICS}, 4)]
+    for key, metrics, level in stages:
+        for case, row in zip(timed, profile(root, timed, metrics, level, 1)):
+            results[case.name][key] = row
+        save()
     print(f"recorded {len(results)} of {len(cases)} cases")
+
+
+def launch(root: str, level: str, repeats: str, *names: str) -> None:
+    """What Nsight Compute runs."""
+    by_name, gpu = {case.name: case for case in load_cases(Path(root, "cases"))}, CaseRunner()
+    for name in names:
+        gpu.run_case(by_name[name], ptx_of(by_name[name].source), int(level), int(repeats))
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["--launch"]:
+        launch(*sys.argv[2:])
+        return
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--brief", action="store_true", help="only cycles and a few counters, as for parameters/")
+    parser.add_argument("root", type=Path)
+    parser.add_argument("results", type=Path)
+    parser.add_argument("parts", nargs="*", default=[""], help="parts of the names of files or cases")
+    options = parser.parse_args()
+    cases = load_cases(options.root / "cases")
+    cases = [case for case in cases if any(part in f"{case.source.name} {case.name}" for part in options.parts)]
+    if not cases:
+        parser.error("no case has such a name")
+    record(options.root, options.results, cases, options.brief)
 
 
 if __name__ == "__main__":
