@@ -42,6 +42,7 @@ bool cc_compile(const struct source_file *source, const struct cc_options *optio
     struct names names;
     struct preprocessed input;
     struct ir_module *module = ir_module_create();
+    module->is_opencl = options->language == CC_OPENCL;
     names_start(&names, &arena, options->language);
     if (preprocess(source, options, &names, diag, &input)) {
         struct front front = {.arena = &arena,

@@ -162,7 +162,7 @@ const char *simt_vector_build(unsigned index);
 
 struct simt_setting {
     const char *key, *value, *unit, *meaning;
-    const char *origin; /* "published", "measured", "fitted", "assumed", or "set" by the user */
+    const char *origin; /* "published", "measured", "fitted", "assumed", "chosen", or "set" by the user */
     uint64_t number;    /* the whole part of the value; 0 if it is no number */
 };
 

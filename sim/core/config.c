@@ -81,7 +81,8 @@ static bool read_setting(struct gpu_config *config, const struct statement *stat
     for (enum origin origin = ORIGIN_SET; origin < ORIGIN_COUNT; origin++)
         if (word_is(words[3], origin_names[origin]))
             return setting_assign(config, words[0], words[2], origin, diag);
-    return diag_error(diag, words[3].loc, "expected published, measured, fitted or assumed after the value");
+    return diag_error(diag, words[3].loc,
+                      "expected published, measured, fitted, assumed or chosen after the value");
 }
 
 static bool read_text(struct gpu_config *config, const struct source_file *file, struct diag *diag);

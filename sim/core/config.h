@@ -46,7 +46,7 @@ bool config_validate(const struct gpu_config *config, struct diag *diag);
 
 struct setting_description {
     const char *key, *unit, *meaning;
-    const char *origin; /* "published", "measured", "fitted", "assumed", or "set" by the user */
+    const char *origin; /* "published", "measured", "fitted", "assumed", "chosen", or "set" by the user */
     char value[128];
     bool is_number;
 };

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "sim/core/policies.h"
+
 enum setting_kind { KIND_NUMBER, KIND_DECIMAL, KIND_CHOICE, KIND_SERIES };
 
 struct setting {
@@ -27,7 +29,8 @@ static const struct setting settings[SETTING_COUNT] = {
 #include "sim/core/settings.def"
 };
 
-const char *const origin_names[ORIGIN_COUNT] = {"", "set", "published", "measured", "fitted", "assumed"};
+const char *const origin_names[ORIGIN_COUNT] = {"",       "set",     "published", "measured",
+                                                "fitted", "assumed", "chosen"};
 
 bool word_is(struct word word, const char *string)
 {

@@ -10,6 +10,7 @@ enum origin {
     ORIGIN_MEASURED,
     ORIGIN_FITTED,
     ORIGIN_ASSUMED,
+    ORIGIN_CHOSEN,
     ORIGIN_COUNT
 };
 

@@ -33,7 +33,7 @@ static uint64_t transfer_ticks(struct dram_channel *channel, uint32_t row, unsig
 
 static uint64_t refresh_wait_cycles(const struct gpu_config *config, uint32_t bank, uint64_t cycle)
 {
-    uint64_t period = config->dram_refresh_period, phase = (cycle + bank * period / DRAM_BANKS) % period;
+    uint64_t period = config->dram_refresh_period, phase = (cycle + (split_mix(bank) >> 32)) % period;
     return config->dram_refresh_cycles - MIN(phase, config->dram_refresh_cycles);
 }
 

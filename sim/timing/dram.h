@@ -1,5 +1,6 @@
 /* A DRAM channel: a queue that moves bursts at the peak rate, and loses time when it opens a row or turns
- * from reading to writing. Its banks are refreshed in turn, which holds up their reads but not the queue. */
+ * from reading to writing. Its banks are refreshed at different times, which holds up their reads but not the
+ * queue. */
 #pragma once
 
 #include "sim/timing/moment.h"

@@ -286,7 +286,7 @@ ALWAYS_INLINE void issue_cycles(struct epoch *epoch, scheduling_policy *pick, bo
 /* The usual case has a loop of its own, with nothing for observers and no call of the policy. */
 __attribute__((noinline)) static void issue_usual_cycles(struct epoch *epoch)
 {
-    issue_cycles(epoch, greedy_then_next, true);
+    issue_cycles(epoch, youngest_group, true);
 }
 
 void issue_epoch(struct pipeline *pipeline, uint64_t start, uint64_t end)
@@ -301,7 +301,7 @@ void issue_epoch(struct pipeline *pipeline, uint64_t start, uint64_t end)
     fill_agenda(&epoch, start);
 
     scheduling_policy *pick = scheduling_policies[config->warp_scheduling];
-    if (pick == greedy_then_next && !config->register_swizzle && !sm_watches(pipeline->sm, EVENT_ISSUE))
+    if (pick == youngest_group && !config->register_swizzle && !sm_watches(pipeline->sm, EVENT_ISSUE))
         issue_usual_cycles(&epoch);
     else
         issue_cycles(&epoch, pick, false);

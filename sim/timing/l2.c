@@ -172,9 +172,12 @@ static uint64_t load(struct journey *journey)
     if (missing) {
         cross_bridge(journey, count_sectors(missing));
         occupy_to_read(journey, journey->home, missing);
-        copy->valid |= missing;
+        uint64_t read_before = journey->home->dram.sectors_read;
         copy->arrival =
             later(copy->arrival, cycle_read(journey, read_at_home(journey, missing)) + config->l2_far_cycles);
+        /* What DRAM brings beyond the wanted sectors comes along. */
+        bool is_from_dram = journey->home->dram.sectors_read > read_before;
+        copy->valid |= is_from_dram ? dram_bursts(&journey->home->dram, missing) : missing;
     }
     return cycle_read(journey, copy);
 }

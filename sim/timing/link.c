@@ -41,11 +41,21 @@ static uint64_t ticks_on_link(const struct gpu_config *config, const struct requ
            (request->sectors != request->whole_sectors ? config->link_mask_cycles : 0);
 }
 
-bool link_merge_store(struct link *link, struct trail_line line)
+/* On hardware, warps that wait for loads wake one by one, and each makes its stores before the next does.
+ * Here they wake together and their stores interleave, which a longer search makes up for. */
+static uint32_t merge_distance(const struct link *link)
 {
-    for (uint32_t back = MIN(link->waiting.count, link->config->store_merge_requests); back > 0; back--) {
+    enum { RECENT_REQUESTS = 256 };
+    bool has_loaded = link->made_at_load && link->made - link->made_at_load < RECENT_REQUESTS;
+    return has_loaded ? link->config->store_merge_after_loads : link->config->store_merge_requests;
+}
+
+bool link_merge_store(struct link *link, struct trail_line line, uint8_t warp)
+{
+    for (uint32_t back = MIN(link->waiting.count, merge_distance(link)); back > 0; back--) {
         struct request *earlier = &link->waiting.items[link->waiting.count - back];
-        if (earlier->line == line.number && earlier->kind == REQUEST_STORE) {
+        if (earlier->line == line.number && earlier->kind == REQUEST_STORE &&
+            (earlier->warp == warp || back <= link->config->store_merge_requests)) {
             earlier->sectors |= line.sectors;
             earlier->bytes = (uint8_t)MIN(earlier->bytes + line.bytes, LINE_BYTES);
             bool is_whole = earlier->bytes >= count_sectors(earlier->sectors) * SECTOR_BYTES;
@@ -63,6 +73,7 @@ void link_request(struct link *link, struct request *request)
     uint64_t ready = later(request->cycle, place_free_cycle(link));
     request->cycle = book(&link->free_tick, ready * TICKS_PER_CYCLE, ticks) / TICKS_PER_CYCLE;
     request->sequence = (uint32_t)link->made++;
+    link->made_at_load = request->kind == REQUEST_LOAD ? link->made : link->made_at_load;
     request->half = link->half;
     l2_route(config, request);
     link->waiting.count++;

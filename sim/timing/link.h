@@ -19,6 +19,7 @@ struct request {
     uint8_t kind, sectors, whole_sectors, bytes, passes; /* as in a trail_line */
     uint8_t half;                                        /* of L2, that is near the SM */
     uint8_t partition;
+    uint8_t warp;        /* in its SM */
     bool returns_values; /* the warp uses what comes back */
 };
 
@@ -28,6 +29,7 @@ struct link {
     uint8_t half;
     uint64_t free_tick;
     uint64_t made, answered; /* requests so far */
+    uint64_t made_at_load;   /* `made` after the latest load */
     uint64_t *completions;   /* a ring, by number: of the latest requests answered */
     uint64_t ring_mask;
     uint64_t last_completion;
@@ -48,7 +50,7 @@ static inline struct request *link_draft(struct link *link)
 /* Queues that draft, which is ready to leave at its `cycle`. Its number is `link->made` before the call. */
 void link_request(struct link *link, struct request *request);
 /* Adds a store to a waiting one for the same line, if that is among the latest requests. */
-bool link_merge_store(struct link *link, struct trail_line line);
+bool link_merge_store(struct link *link, struct trail_line line, uint8_t warp);
 /* Hands the requests that leave before `end` to their partitions. */
 void link_send(struct link *link, uint64_t end);
 /* Reads the answers to what was sent. */

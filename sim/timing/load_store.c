@@ -82,6 +82,7 @@ static uint64_t send(struct load_store_unit *unit, enum request_kind kind,
         .line = line.number,
         .cycle = cycle,
         .kind = kind,
+        .warp = memory->warp,
         .sectors = line.sectors,
         .whole_sectors = line.whole_sectors,
         .bytes = line.bytes,
@@ -138,7 +139,7 @@ static void store_lines(struct load_store_unit *unit, const struct memory_operat
         struct cache_line evicted;
         if (unit->l1.sets > 0 && line.whole_sectors)
             cache_touch(&unit->l1, line.number, line.number, &evicted)->valid |= line.whole_sectors;
-        if (!link_merge_store(&unit->link, line))
+        if (!link_merge_store(&unit->link, line, memory->warp))
             send(unit, REQUEST_STORE, memory, line, cycle);
     }
 }

@@ -35,6 +35,7 @@ struct memory_operation {
     moment *scoreboard;
     uint16_t entries[MAX_OPERATION_WRITES]; /* that it writes */
     unsigned entry_count;
+    uint8_t warp;
     uint64_t cycle; /* at which it reaches the unit */
 };
 

@@ -159,6 +159,16 @@ static struct planned_operation plan_operation(const struct plan *plan, uint32_t
     return planned;
 }
 
+/* Two warps can issue memory operations closer together than one can. */
+static void space_memory_operations(struct plan *plan, const struct region *region,
+                                    const struct gpu_config *config)
+{
+    struct planned_operation *operations = &plan->operations[region->first_operation];
+    for (uint32_t i = 1; i < region->operation_count; i++)
+        if (operations[i - 1].unit == UNIT_MEMORY && operations[i].unit == UNIT_MEMORY)
+            operations[i - 1].warp_free = moment_at(config->global_issue_cycles, STALL_MEMORY_QUEUE);
+}
+
 /* A result takes longer to reach another unit, and a predicate much longer to reach the issue stage, where
  * guards are read. The first reader in the region decides. */
 static void add_forwarding(struct plan *plan, const struct region *region, const struct gpu_config *config)
@@ -178,7 +188,8 @@ static void add_forwarding(struct plan *plan, const struct region *region, const
             writer->result = moment_after(writer->result, cycles);
         }
         for (unsigned i = 0; i < operation->write_count; i++)
-            unread[operation->writes[i]] = i == 0 && reader->unit <= UNIT_MULTIPLIER ? reader : NULL;
+            unread[operation->writes[i]] =
+                i == 0 && (reader->unit <= UNIT_MULTIPLIER || reader->unit == UNIT_UNIFORM) ? reader : NULL;
     }
 }
 
@@ -206,6 +217,7 @@ static uint32_t plan_region(struct plan *plan, const struct region *region, uint
             plan->scoreboard_size = plan->first_copy_entry + COPY_GROUPS;
     }
     add_forwarding(plan, region, config);
+    space_memory_operations(plan, region, config);
     return accesses;
 }
 

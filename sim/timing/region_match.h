@@ -65,6 +65,15 @@ ALWAYS_INLINE uint32_t region_match_steps(const struct timed_form *form, const s
     return step;
 }
 
+/* Lanes that leave an unrolled loop early run its remainder code, one piece after another. Taking the last
+ * trips in smaller pieces makes as many. */
+static inline bool region_match_ends_ragged(const struct region *region, const struct trail_run *runs,
+                                            uint32_t run_count, const struct region_match *match)
+{
+    return match->steps[region->step_count - 1].mask != runs[0].mask && match->run_count < run_count &&
+           runs[match->run_count].run != runs[0].run;
+}
+
 /* `runs` are the pending ones, at least one. `can_grow` says that warp_run_ahead would add to them now. Only
  * then can the result be false: run ahead and ask again. */
 ALWAYS_INLINE bool region_match(const struct timed_form *form, const struct trail_run *runs,
@@ -87,6 +96,8 @@ ALWAYS_INLINE bool region_match(const struct timed_form *form, const struct trai
                 continue;
             for (; step < region->step_count; step++)
                 match->steps[step].mask = 0;
+        } else if (entry->is_choice && region_match_ends_ragged(region, runs, run_count, match)) {
+            continue;
         }
         region_match_enter(match, region);
         return true;

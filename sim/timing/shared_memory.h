@@ -14,6 +14,18 @@ static inline unsigned shared_memory_passes(const struct planned_operation *plan
     return MAX(MIN(passes, planned->most_passes), planned->least_passes);
 }
 
+/* The SM makes a pass each cycle, but those of one scheduler follow at their latency. A store also hands over
+ * its data. */
+static inline unsigned shared_memory_issue_cycles(const struct gpu_config *config,
+                                                  const struct planned_operation *planned,
+                                                  unsigned counted_passes)
+{
+    unsigned passes = shared_memory_passes(planned, counted_passes);
+    unsigned conflicts = passes - MIN(passes, shared_memory_least_passes(config));
+    return MAX(conflicts * config->conflict_latency + config->memory_issue_cycles,
+               planned->write_count ? 0 : config->global_issue_cycles);
+}
+
 /* A load, store or atomic that the unit does in one go. With no passes, no lane is active. */
 ALWAYS_INLINE struct memory_timing shared_memory_access(struct load_store_unit *unit,
                                                         const struct planned_operation *planned,

@@ -77,12 +77,14 @@ static void issue_shared(struct pipeline *pipeline, struct timed_warp *timed, UN
                          uint64_t collected)
 {
     const struct planned_operation *planned = timed->next;
-    struct memory_timing timing = shared_memory_access(
-        &pipeline->memory, planned, timed->entry++->access.passes, planned->write_count > 0, collected);
+    unsigned passes = timed->entry++->access.passes;
+    struct memory_timing timing =
+        shared_memory_access(&pipeline->memory, planned, passes, planned->write_count > 0, collected);
     backlog_prefetch(timed->entry);
     for (unsigned i = 0; i < planned->write_count; i++)
         scoreboard_extend(&timed->scoreboard[planned->writes[i]], timing.result);
-    enqueue(pipeline->config, timed, timing, 0);
+    enqueue(pipeline->config, timed, timing,
+            collected + shared_memory_issue_cycles(pipeline->config, planned, passes));
 }
 
 static struct trail_line spill_line(const struct pipeline *pipeline, const struct timed_warp *timed)
@@ -101,6 +103,7 @@ static void issue_memory(struct pipeline *pipeline, struct timed_warp *timed, UN
     struct memory_operation memory = {
         .planned = planned,
         .scoreboard = timed->scoreboard,
+        .warp = timed->index,
         .entry_count = planned->write_count,
         .cycle = collected,
     };

@@ -136,14 +136,16 @@ class PolicyTest(TimingTest):
     def test_the_worked_example_is_the_code(self):
         manual = (ROOT / "docs" / "extending.md").read_text("utf-8")
         excerpts = re.findall(r"`(sim/[\w/.]+)`:\n\n```c\n(.*?)```", manual, re.S)
-        self.assertEqual(len(excerpts), 3)
+        self.assertEqual([path for path, _ in excerpts], ["sim/core/policies.h"] * 2)
         for path, code in excerpts:
             self.assertIn(" ".join(code.split()), " ".join((ROOT / path).read_text("utf-8").split()))
 
     def test_every_choice_of_every_policy_runs(self):
-        table = (ROOT / "sim" / "core" / "settings.def").read_text("utf-8")
-        for key in ("warp_scheduling", "block_placement", "cache_replacement"):
-            for name in re.search(rf'CHOICE\({key}, "(.*?)"', table)[1].split():
+        source = (ROOT / "sim" / "core" / "policies.h").read_text("utf-8")
+        lists = re.findall(r"#define \w+_POLICIES\(X\)(.*?)\n\n", source, re.S)
+        self.assertEqual(len(lists), 3)
+        for key, rows in zip(("warp_scheduling", "block_placement", "cache_replacement"), lists):
+            for name in re.findall(r'X\("(.*?)"', rows):
                 self.assertGreater(self.launch(KERNELS / "vector_add.cu", f"--set {key}={name}").cycles, 0)
 
 

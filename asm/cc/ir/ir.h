@@ -241,6 +241,7 @@ struct ir_module {
     struct ir_value **constants; /* a hash table, so that equal constants are one value */
     uint32_t constant_count, constant_capacity;
     uint64_t value_count; /* of all that were ever made; a phi with many operands counts as several */
+    bool is_opencl;
 };
 
 /* Of the values that a module has at one time, and of all that are made on the way. */

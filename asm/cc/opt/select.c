@@ -13,10 +13,24 @@ static struct ir_value *narrow_factor(struct ir_builder *b, struct ir_value *fac
     return ir_convert(b, narrow, extension == IR_SEXT, IR_I64, false) == factor ? narrow : NULL;
 }
 
+/* Whether a loop soon after `block` adds the value to a counter. nvcc scales such a step with a shift, and
+ * ptxas gives the loop other instructions, and fewer loads in flight, than after a `mul.wide`. */
+static bool is_counter_step(const struct ir_value *step, const struct ir_block *block)
+{
+    enum { SEARCH_BLOCKS = 4 };
+    const struct ir_function *function = block->function;
+    for (uint32_t i = block->index + 1; i < MIN(block->index + 1 + SEARCH_BLOCKS, function->blocks.count);
+         i++)
+        FOR_EACH_INSTRUCTION (add, function->blocks.items[i])
+            if (add->op == IR_ADD && ir_operand(add, 0)->op == IR_PHI && ir_operand(add, 1) == step)
+                return true;
+    return false;
+}
+
 static struct ir_value *select_multiply(struct ir_builder *b, struct ir_value *value)
 {
     struct ir_value *x = ir_operand(value, 0), *y = ir_operand(value, 1);
-    if (x->op == IR_SEXT || x->op == IR_ZEXT) {
+    if ((x->op == IR_SEXT || x->op == IR_ZEXT) && !is_counter_step(x, value->block)) {
         struct ir_value *narrow_x = narrow_factor(b, x, x->op), *narrow_y = narrow_factor(b, y, x->op);
         if (narrow_x && narrow_y)
             return ir_emit(b, x->op == IR_SEXT ? IR_SMUL_WIDE : IR_UMUL_WIDE, IR_I64, narrow_x, narrow_y,

@@ -1,5 +1,5 @@
 /* Loop unrolling, by chaining copies of the body; the original loop becomes unreachable. The limits follow
- * nvcc's behaviour, since cycle counts depend on the shape of the loops. */
+ * nvcc's behaviour, and for OpenCL clang's, since cycle counts depend on the shape of the loops. */
 #include "asm/cc/opt/loop_copy.h"
 #include "asm/cc/opt/passes.h"
 
@@ -9,9 +9,11 @@ enum {
     FULL_COST_ON_REQUEST = 32768,
     PARTIAL_COST = 100,
     RUNTIME_COST = 100,
+    OPENCL_COST = 11,
     /* The test, the branch and the counter, which are not repeated. */
     LOOP_OVERHEAD = 3,
     RUNTIME_FACTOR = 4,
+    OPENCL_FACTOR = 8,
     LARGEST_FACTOR = 128,
     /* The values in a function beyond which no more is unrolled. */
     LARGEST_FUNCTION = 200000,
@@ -78,6 +80,8 @@ static void replace_with_two_loops(struct loop_copier *c, const struct plan *pla
     struct ir_value *next = copier_latest(c, loop, plan->next);
     struct body_copy second = copy_row(c, plan, plan->remainder_first ? plan->copies : 1);
     (plan->remainder_first ? first : second).header->unroll = IR_UNROLL_NEVER;
+    if (c->function->module->is_opencl) /* ptxas does not unroll further what clang has unrolled */
+        first.header->unroll = second.header->unroll = IR_UNROLL_NEVER;
     struct ir_value **starts = copier_phi_inputs(c, loop, loop->preheader);
     struct ir_block *between = ir_add_block(c->function), *exit = first.latch->successors[exit_edge(plan)];
 
@@ -174,6 +178,8 @@ static uint32_t choose_factor(const struct ir_loop *loop, const struct ir_value 
             return 1;
     if (wish && wish != IR_UNROLL_FULLY)
         return MIN(MIN(wish, LARGEST_FACTOR), FULL_COST_ON_REQUEST / cost);
+    if (loop->header->function->module->is_opencl)
+        return MIN(1U << highest_bit(MAX(OPENCL_COST / cost, 1)), OPENCL_FACTOR);
     while (factor > 1 && (trips->op != IR_NUMBER || trips->bits % factor || factor * cost > PARTIAL_COST))
         factor /= 2;
     if (factor > 1)
@@ -192,19 +198,30 @@ static bool has_constant_start(const struct ir_loop *loop)
     return false;
 }
 
+static bool counts_by_one(const struct counted_loop *counted)
+{
+    return counted->step->op == IR_NUMBER &&
+           (ir_signed_value(counted->step) == 1 || ir_signed_value(counted->step) == -1);
+}
+
 static bool plan_partial(struct ir_loop *loop, struct plan *plan)
 {
     struct counted_loop counted;
     if (loop->header->function->value_count > LARGEST_FUNCTION || loop->has_inner_loop ||
         !loop_exits_only_at_latch(loop) || !loop_find_counter(loop, &counted))
         return false;
+    if (loop->header->function->module->is_opencl && !loop->header->unroll && !counts_by_one(&counted))
+        return false;
     struct ir_builder b = ir_before(loop->preheader->last);
     b.loc = loop->latch->last->loc;
     struct ir_value *trips = loop_emit_trip_count(&b, &counted);
     *plan = (struct plan){
         .loop = loop, .exiting = loop->latch, .copies = choose_factor(loop, trips), .next = counted.next};
-    if (plan->copies < 2)
+    if (plan->copies < 2) {
+        if (loop->header->function->module->is_opencl)
+            loop->header->unroll = IR_UNROLL_NEVER;
         return false;
+    }
     plan->remainder_first = !has_constant_start(loop) && is_power_of_two(plan->copies);
     struct ir_value *remainder = ir_binary(&b, IR_UREM, trips, ir_int(&b, trips->type, plan->copies), 0);
     struct ir_value *first_trips =

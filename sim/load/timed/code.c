@@ -103,12 +103,8 @@ bool block_loads_globally(const struct code *code, const struct block *block)
 uint32_t block_instruction_count(const struct block *block)
 {
     uint32_t count = 0;
-    FOR_EACH_NODE (node, &block->nodes) {
-        const struct sequence_part *part = machine_infos[node->opcode].sequence;
-        count += !part;
-        for (; part && part->operands; part++)
-            count++;
-    }
+    FOR_EACH_NODE (node, &block->nodes)
+        count += machine_instruction_count(node->opcode);
     return count;
 }
 

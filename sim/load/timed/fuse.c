@@ -201,13 +201,13 @@ static void fuse_zero_test(const struct code *code, struct node *node)
 /* Choosing between a value that is needed nowhere else and another is making the first under a guard. */
 static void fuse_select(struct node *node)
 {
-    for (unsigned i = 0; i < 2 && node->opcode == M_SEL && !node->guard; i++) {
+    enum operation_class class = node->opcode == M_SEL ? OPERATION_INTEGER : OPERATION_FP32;
+    for (unsigned i = 0; i < 2 && !node->guard; i++) {
         const struct node *def = node->sources[i]->def;
         struct value *other = node->sources[1 - i];
-        if (!def || def->block != node->block || def->guard ||
-            machine_infos[def->opcode].class != OPERATION_INTEGER || machine_infos[def->opcode].sequence ||
-            !node_is_pure(def) || def->opcode == M_SEL || !sole_maker(node, i, def->opcode) ||
-            value_is_constant(other))
+        if (!def || def->block != node->block || def->guard || machine_infos[def->opcode].class != class ||
+            machine_infos[def->opcode].sequence || !node_is_pure(def) || def->opcode == M_SEL ||
+            def->opcode == M_FSIGN || !sole_maker(node, i, def->opcode) || value_is_constant(other))
             continue;
         node->guard = node->sources[2];
         node->kept = other;
@@ -271,6 +271,7 @@ static void fuse_node(struct code *code, struct node *node)
         fuse_pack(node);
         break;
     case M_SEL:
+    case M_FSEL:
         fuse_select(node);
         break;
     case M_PLOP:
@@ -302,17 +303,31 @@ void timed_fuse(struct code *code)
             fuse_node(code, node);
 }
 
+/* The shared variable whose address, or that plus a constant, the value is; or NULL. */
+static struct value *shared_base_of(struct value *value)
+{
+    const struct node *add = value->def;
+    if (add && add->opcode == M_IADD && add->source_count == 2 && !add->kept && immediate_count(add))
+        value = add->sources[0];
+    return value->kind == VALUE_SHARED_ADDRESS ? value : NULL;
+}
+
 static void fuse_shared_base(struct node *node)
 {
     const struct node *add = maker(node, 0, M_IADD);
-    if (!add || add->source_count != 2 || add->negated || node->source_count == MAX_NODE_SOURCES)
+    if (!add || add->source_count - immediate_count(add) != 2 || add->negated ||
+        node->source_count == MAX_NODE_SOURCES)
         return;
-    for (unsigned i = 0; i < 2; i++) {
-        if (add->sources[i]->kind == VALUE_SHARED_ADDRESS) {
-            node->sources[0] = add->sources[1 - i];
-            node_add_source(node, add->sources[i]);
-            return;
-        }
+    struct value *base = NULL, *index = NULL;
+    for (unsigned i = 0; i < add->source_count; i++) {
+        if (shared_base_of(add->sources[i]))
+            base = shared_base_of(add->sources[i]);
+        else if (add->sources[i]->kind != VALUE_IMMEDIATE)
+            index = add->sources[i];
+    }
+    if (base && index) {
+        node->sources[0] = index;
+        node_add_source(node, base);
     }
 }
 

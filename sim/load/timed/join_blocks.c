@@ -21,7 +21,8 @@ struct joiner {
 /* The code between a branch and its rejoin. */
 struct sides {
     uint32_t size, longest;
-    bool loads, awaits_load;
+    uint32_t loading_runs;
+    bool awaits_load;
 };
 
 static bool can_follow(const struct joiner *j, uint32_t run, uint32_t first_predecessor)
@@ -58,10 +59,10 @@ static bool leads_forward_within(const struct code *code, uint32_t index, uint32
 
 static bool add_to_sides(const struct code *code, const struct block *block, struct sides *sides)
 {
+    sides->loading_runs += block_loads_globally(code, block);
     FOR_EACH_NODE (node, &block->nodes) {
         if (!can_predicate(node))
             return false;
-        sides->loads |= node_loads_globally(code, node);
         FOR_EACH_INPUT (input, node)
             sides->awaits_load |=
                 (*input)->def && (*input)->def->block == block && node_loads_globally(code, (*input)->def);
@@ -110,8 +111,8 @@ static bool should_convert(const struct joiner *j)
         !leads_forward_within(code, j->branch, rejoin) || !leads_forward_within(code, j->last, rejoin) ||
         !measure_sides(j, rejoin, &sides))
         return false;
-    if (sides.loads)
-        return !sides.awaits_load || j->has_load || loads_soon_after(code, rejoin);
+    if (sides.loading_runs)
+        return !sides.awaits_load || sides.loading_runs > 1 || j->has_load || loads_soon_after(code, rejoin);
     return sides.longest <= MAX_PREDICATED;
 }
 

@@ -20,6 +20,15 @@ const struct machine_info machine_infos[MACHINE_OPCODE_COUNT] = {
 #undef P
 };
 
+uint32_t machine_instruction_count(enum machine_opcode opcode)
+{
+    const struct sequence_part *part = machine_infos[opcode].sequence;
+    uint32_t count = !part;
+    for (; part && part->operands; part++)
+        count++;
+    return count;
+}
+
 struct target target_of(const struct gpu_config *config)
 {
     unsigned capability = config->compute_capability;

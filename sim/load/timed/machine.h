@@ -40,6 +40,9 @@ struct machine_info {
 
 extern const struct machine_info machine_infos[MACHINE_OPCODE_COUNT];
 
+/* A sequence counts for its parts. */
+uint32_t machine_instruction_count(enum machine_opcode opcode);
+
 struct target {
     bool has_three_input_logic; /* IADD3, LOP3 and LEA */
     bool has_three_input_extremes;

@@ -184,6 +184,7 @@ static enum machine_opcode select_conversion(const struct instruction *instructi
                                              const struct target *target)
 {
     enum ptx_type to = instruction->types[0], from = instruction->types[1];
+    bool is_directed = instruction->rounding == ROUND_RM || instruction->rounding == ROUND_RP;
     if (!type_is_float(to) && !type_is_float(from))
         return select_integer_conversion(instruction);
     if (is_wide(to) || is_wide(from))
@@ -191,7 +192,7 @@ static enum machine_opcode select_conversion(const struct instruction *instructi
     if (!type_is_float(to))
         return M_F2I;
     if (!type_is_float(from))
-        return target->has_fast_conversions && to == TYPE_F32 ? M_I2FP : M_I2F;
+        return target->has_fast_conversions && to == TYPE_F32 && !is_directed ? M_I2FP : M_I2F;
     if (instruction->flags & FLAG_INTEGER_ROUNDING)
         return M_FRND;
     if (from != TYPE_F32)

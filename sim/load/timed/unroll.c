@@ -64,6 +64,9 @@ static bool is_invariant(const struct block *block, const struct value *value)
 
 static bool find_counter(const struct code *code, const struct block *block, struct counter *counter)
 {
+    /* ptxas sees no counter in a loop that leaves by a branch and repeats by a jump, as clang's often do. */
+    if (!run_is_conditional(code, block_last_run(block)))
+        return false;
     const struct node *branch = block_branch(code, block);
     const struct node *test = branch && branch->guard ? branch->guard->def : NULL;
     if (!test || (test->opcode != M_ISETP && test->opcode != M_ISETP_64) || test->source_count != 2)
@@ -93,19 +96,41 @@ static uint64_t trip_count(const struct code *code, const struct block *block, s
     return trips > 0 ? (uint64_t)trips : 0;
 }
 
+/* ptxas judges a body before it fuses instructions or makes predicates, when its sequences are longer too.
+ * Moves and the scaling of an index are free. */
+static uint32_t early_size_of(enum machine_opcode opcode)
+{
+    if (opcode == M_MOV || opcode == M_LDC || opcode == M_IMUL_WIDE || opcode == M_TRUNCATE)
+        return 0;
+    uint32_t parts = machine_instruction_count(opcode);
+    return opcode == M_ADD_64 ? 1 : parts + (parts - 1) / 2;
+}
+
+static uint32_t early_size(const struct code *code, const struct block *block)
+{
+    uint32_t size = 0;
+    LIST_FOR_EACH (step, &block->steps) {
+        const struct run *run = code_run(code, step->run);
+        for (uint32_t op = run->first_op; op < run->first_op + run->op_count; op++)
+            size += early_size_of(timed_select_opcode(&code->program->ops.items[op], &code->target));
+    }
+    return size;
+}
+
 static bool is_short(const struct code *code, const struct block *block)
 {
-    uint32_t size = block_instruction_count(block), loads = 0, global_loads = 0, stores = 0;
+    uint32_t size = early_size(code, block), loads = 0, global_loads = 0, guarded_loads = 0, stores = 0;
     FOR_EACH_NODE (node, &block->nodes) {
         loads += node_has(node, READS_MEMORY);
         global_loads += node_loads_globally(code, node);
+        guarded_loads += node->guard && node_loads_globally(code, node);
         stores += node->opcode == M_STORE;
     }
     if (!loads)
         return size <= MAX_BODY;
     if (!global_loads)
         return size + loads + stores <= MAX_BODY_WITH_SHARED;
-    return size + 2 * loads - global_loads + stores <= MAX_BODY_WITH_GLOBAL;
+    return size + 2 * loads - global_loads - guarded_loads / 2 + stores <= MAX_BODY_WITH_GLOBAL;
 }
 
 static uint32_t choose_trips(const struct code *code, const struct block *block)

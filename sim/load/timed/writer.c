@@ -48,18 +48,29 @@ void operation_add_bank_read(struct operation *operation, unsigned number)
     add_once(operation->bank_reads, &operation->bank_read_count, MAX_BANK_READS, number);
 }
 
+/* Lanes can come to a predicated step after another path has had its turn. The step's operations have issued
+ * by then, with the rest of its region, so unless it accesses memory it takes no more time. */
+static struct region_entry entry_at(struct timed_form *form, uint32_t index, uint32_t step)
+{
+    struct region region = form->regions.items[index];
+    struct region_step late = form->steps.items[region.first_step + step];
+    if (step == 0 || !late.is_optional || late.access_count)
+        return (struct region_entry){index, (uint16_t)step, region.trips > 1};
+    timed_form_add_region(form, &late, 1, region.code_order);
+    return (struct region_entry){.region = form->regions.count - 1};
+}
+
 /* Unrolled copies come before their loop's own region, so they are tried first. */
 void timed_form_add_entries(struct timed_form *form)
 {
     form->first_entry = ARENA_ARRAY(&form->arena, uint32_t, form->program->runs.count);
     memset(form->first_entry, 0xFF, form->program->runs.count * sizeof(uint32_t));
-    for (uint32_t index = 0; index < form->regions.count; index++) {
-        const struct region *region = &form->regions.items[index];
-        bool is_choice = region->trips > 1;
-        for (uint32_t step = 0; step < (is_choice ? 1 : region->step_count); step++) {
-            uint32_t *first = &form->first_entry[form->steps.items[region->first_step + step].run];
+    for (uint32_t index = 0, count = form->regions.count; index < count; index++) {
+        struct region region = form->regions.items[index];
+        for (uint32_t step = 0; step < (region.trips > 1 ? 1 : region.step_count); step++) {
+            uint32_t *first = &form->first_entry[form->steps.items[region.first_step + step].run];
             *first = MIN(*first, form->entries.count);
-            ARENA_PUSH(&form->arena, &form->entries, (struct region_entry){index, (uint16_t)step, is_choice});
+            ARENA_PUSH(&form->arena, &form->entries, entry_at(form, index, step));
         }
     }
 }
