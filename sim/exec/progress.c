@@ -14,6 +14,8 @@ static uint64_t stir(uint64_t hash, uint64_t word)
 
 uint64_t hash_state(uint64_t seed, const void *data, size_t bytes)
 {
+    if (!bytes)
+        return seed;
     /* Four independent chains keep the multiplier busy. */
     uint64_t chains[4] = {seed, 1, 2, 3};
     const uint64_t *words = data, *end = words + bytes / sizeof *words;

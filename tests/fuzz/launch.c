@@ -9,6 +9,7 @@
 enum {
     MOST_KERNELS = 3,
     MOST_INSTRUCTIONS = 4000,
+    LONG_RUN_INSTRUCTIONS = 70000,
     BUFFER_BYTES = 16 << 10, /* so small that it comes from malloc, whose edges the sanitizer guards */
     SHARED_BYTES = 1024,
     WHOLE_ARGUMENT = 24,
@@ -16,14 +17,14 @@ enum {
 };
 
 static const struct variation variations[] = {
-    {"h100", .threads = 64, .functional = true},
+    {"h100", .threads = 64, .functional = true, .runs_long = true},
     {"h100", .threads = 64},
     {"h100", .threads = 40, .checked = true, .portable = true},
     {"h100", .threads = 64, .recorded = true},
     {"a100", .threads = 33, .unoptimised = true, .as_written = true},
     {"rtx2080", .threads = 64, .functional = true, .checked = true, .shuffled = true},
     {"gtx480", .threads = 64, .unoptimised = true, .recorded = true},
-    {"g80", .threads = 48, .portable = true},
+    {"g80", .threads = 48, .portable = true, .runs_long = true},
 };
 
 const struct variation *variation_for(const uint8_t *data, size_t size, size_t index)
@@ -128,7 +129,9 @@ static void launch(struct simt_device *device, struct simt_image *image, const s
         .arguments = arguments,
         .functional = variation->functional,
         .as_written = variation->as_written,
-        .max_instructions = variation->recorded ? MOST_INSTRUCTIONS / 4 : MOST_INSTRUCTIONS,
+        .max_instructions = variation->runs_long  ? LONG_RUN_INSTRUCTIONS
+                            : variation->recorded ? MOST_INSTRUCTIONS / 4
+                                                  : MOST_INSTRUCTIONS,
         .recording = variation->recorded ? &recording : NULL,
         .footprint = variation->checked,
     };
