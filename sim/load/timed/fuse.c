@@ -74,6 +74,24 @@ static void fuse_three_inputs(struct node *node)
     }
 }
 
+/* Two opposite shifts of one word that together move all its bits are a rotation, which is one funnel shift.
+ */
+static bool fuse_rotation(struct node *node)
+{
+    for (unsigned i = 0; i < 2 && node->source_count == 2; i++) {
+        const struct node *left = near_maker(node, i, M_SHL), *right = near_maker(node, 1 - i, M_SHR);
+        if (shifts_by_constant(left) && shifts_by_constant(right) && left->sources[0] == right->sources[0] &&
+            (uint64_t)left->sources[1]->number + (uint64_t)right->sources[1]->number == 32) {
+            node->sources[1 - i]->uses--;
+            node->sources[0] = node->sources[i];
+            node->source_count = 1;
+            absorb(node, 0, left, M_SHR_PAIR);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void fuse_add(const struct code *code, struct node *node)
 {
     for (unsigned i = 0; i < 2 && node->source_count == 2; i++) {
@@ -288,7 +306,7 @@ static void fuse_node(struct code *code, struct node *node)
         break;
     case M_LOP:
     case M_LOP_64:
-        if (code->target.has_three_input_logic)
+        if (code->target.has_three_input_logic && !fuse_rotation(node))
             fuse_three_inputs(node);
         break;
     default:

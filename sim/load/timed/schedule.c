@@ -201,10 +201,21 @@ static void issue(struct scheduler *s, uint32_t place)
     s->cycle++;
 }
 
+/* Rather than wait for many loads one by one, ptxas frees some registers for them, or takes more. */
+static uint32_t least_budget(const struct code *code, const struct block *block)
+{
+    enum { MANY_LOADS = 16, LEAST_ROOM = 10 };
+    uint32_t loads = 0;
+    FOR_EACH_NODE (node, &block->nodes)
+        loads += node_loads_globally(code, node);
+    return loads >= MANY_LOADS && !code->spilled_words ? code->pressure[block->start + 1] + LEAST_ROOM : 0;
+}
+
 static void schedule_block(const struct code *code, struct block *block, struct scheduler s)
 {
     uint32_t count = block->nodes.count;
     s.block = block;
+    s.budget = MAX(s.budget, least_budget(code, block));
     s.nodes = arena_copy(s.arena, (void *)block->nodes.items, count * sizeof(struct node *));
     s.vertices = timed_find_dependences(code, block, s.arena);
     s.items = ARENA_ARRAY(s.arena, struct item, count);
