@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-enum { HUGE_PAGE_BYTES = 2 << 20, WORTH_A_HUGE_PAGE = HUGE_PAGE_BYTES / 2 };
+enum { WORTH_A_HUGE_PAGE = HUGE_PAGE_BYTES / 2 };
 
 static uint64_t mapped_bytes(uint64_t bytes)
 {
@@ -33,6 +33,12 @@ void *pages_map(uint64_t bytes, bool dense)
     madvise(area + before, bytes, MADV_HUGEPAGE);
 #endif
     return area + before;
+}
+
+void pages_touch(volatile uint8_t *byte)
+{
+    /* A read and then a write would fault twice. */
+    __atomic_fetch_add(byte, 0, __ATOMIC_RELAXED);
 }
 
 void pages_unmap(void *start, uint64_t bytes)

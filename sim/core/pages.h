@@ -5,9 +5,11 @@
 
 /* NULL if the host has no room. `dense` says that most of it will be touched, so huge pages pay off. */
 void *pages_map(uint64_t bytes, bool dense);
+/* Makes the host provide the page of this byte, and changes nothing. */
+void pages_touch(volatile uint8_t *byte);
 void pages_unmap(void *start, uint64_t bytes);
 
-enum { HOST_LINE_BYTES = 64 };
+enum { HOST_LINE_BYTES = 64, HUGE_PAGE_BYTES = 2 << 20 };
 
 ALWAYS_INLINE void prefetch_bytes(const void *start, size_t bytes)
 {

@@ -170,6 +170,8 @@ void run_epochs(struct simulation *simulation)
         bool has_much_work = simulation->instructions - before >= PARALLEL_FROM_INSTRUCTIONS;
         is_large =
             simulation->busy_count > 1 && (has_much_work || simulation->busy_count >= PARALLEL_FROM_SMS);
+        if (is_large)
+            prepare_fresh_pages(simulation);
         run_tasks(simulation, serve_partition, COMMIT_PARTITIONS + timing_partitions(simulation), is_large);
         observers_end_epoch(simulation);
         bool has_served = serve_requests(simulation);

@@ -3,6 +3,7 @@ library_sources += files(
   'device.c',
   'engine.c',
   'epochs.c',
+  'fresh_pages.c',
   'functional.c',
   'limits.c',
   'observers.c',

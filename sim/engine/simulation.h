@@ -20,6 +20,12 @@ struct padded_event_buffer {
     char padding[128];
 };
 
+/* The huge pages of a buffer that a launch has been storing to, one after another (fresh_pages.c). */
+struct page_stream {
+    const struct allocation *allocation;
+    uint64_t first, ready_end;
+};
+
 struct simulation {
     struct device *device;
     const struct launch_request *request;
@@ -38,6 +44,7 @@ struct simulation {
     struct timing *timing; /* NULL in a functional launch */
     struct functional *functional;
     struct probe probe;
+    struct page_stream page_stream;
 
     uint32_t batch_start, batch_size;          /* the busy SMs that are being advanced */
     struct padded_event_buffer *event_buffers; /* one for each of those; NULL if nothing is watched */
@@ -52,6 +59,9 @@ void functional_free(struct functional *functional);
 bool functional_begin_epoch(struct functional *functional);
 bool functional_sm_is_busy(const struct functional *functional, uint32_t sm);
 void functional_advance_sm(struct functional *functional, uint32_t index);
+
+/* fresh_pages.c: call it before a commit on several threads. */
+void prepare_fresh_pages(struct simulation *simulation);
 
 /* deadlock.c: call it after each epoch. Returns whether the launch can never end. `has_served` says that the
  * boundary printed or allocated something. */

@@ -40,6 +40,7 @@ static struct log_entry *append(struct store_log *log, uint32_t *newest, const s
 {
     /* The commit sorts by cycle, and must keep the SM's own order. */
     log->last_cycle = MAX(log->last_cycle, cycle);
+    log->last_allocation = allocation;
     log->filter |= store_log_filter_bit(allocation);
     ARENA_PUSH(log->arena, &log->entries,
                (struct log_entry){

@@ -38,6 +38,7 @@ struct store_log {
     struct arena *arena; /* holds its lists */
     uint64_t filter;     /* a bit for each allocation that has entries */
     uint64_t last_cycle;
+    const struct allocation *last_allocation;
     LIST(struct log_entry) entries;
     LIST(struct line_data) lines;
     LIST(struct logged_atomic) atomics;
