@@ -31,6 +31,12 @@ class Optimiser(ToolTest):
                 ptx = self.ptx("int *a, int *b", f"__shared__ int s[32]; int x = a[t]; {between} b[t] = x * a[t];")
                 self.assert_counts(ptx, {"ld.global": loads})
 
+    def test_a_sum_in_a_loop_test_becomes_a_counter(self) -> None:
+        ptx = self.ptx("int *a, int lag, int n", "int s = 0; for (int i = t; i + lag < n; i += 7) s += a[i]; a[t] = s;")
+        self.assertRegex(ptx, r"add\.s32 (%r\d+), \1, 7;[^$]*setp\.lt\.s32 %p\d+, \1,")
+        launch = self.launch(self.folder / "k.cu", "--grid 1 --block 1 --arg a=i32:99:iota --arg lag=5 --arg n=90")
+        self.assertEqual(launch.buffers["a"][0], sum(range(0, 85, 7)))
+
     def test_volatile_accesses_all_stay(self) -> None:
         ptx = self.ptx("volatile int *a", "a[0] = a[1] + a[1]; a[0] = 2; while (a[2]) {}")
         self.assert_counts(ptx, {"st.volatile.global": 2})

@@ -3,6 +3,7 @@ library_sources += files(
   'bounds.c',
   'dead_code.c',
   'divide.c',
+  'exit_counters.c',
   'flatten.c',
   'fold.c',
   'fold_conditions.c',

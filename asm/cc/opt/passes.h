@@ -39,6 +39,7 @@ bool opt_unroll_fully(struct ir_function *function);
 /* Gives addresses that advance evenly through a loop their own induction variable. */
 void opt_reduce_strength(struct ir_function *function);
 bool opt_unroll_partly(struct ir_function *function);
+void opt_make_exit_counters(struct ir_function *function);
 /* Marks the loads that may use the read-only cache. */
 void opt_mark_read_only_loads(struct ir_function *kernel);
 /* Joins neighbouring aligned accesses into vectors. */

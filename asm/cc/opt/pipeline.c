@@ -167,6 +167,7 @@ static void optimise_loops(struct ir_function *function)
         clean_up(function);
         optimise_memory(function);
     }
+    opt_make_exit_counters(function);
 }
 
 void optimiser_finish_function(struct optimiser *optimiser, struct ir_function *function)
