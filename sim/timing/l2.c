@@ -209,6 +209,11 @@ static void use_atomic_unit(struct journey *journey)
     uint64_t sectors = count_sectors(request->sectors), whole = count_sectors(request->whole_sectors);
     uint64_t ticks = whole * config->atomic_sector_cycles + (sectors - whole) * config->atomic_repeat_cycles +
                      (request->passes - sectors) * repeat;
+    /* A sector's next update waits for the last one, also if that came in another request. */
+    uint64_t touched = request->line << SECTORS_PER_LINE | request->sectors;
+    if (sectors == 1 && journey->home->last_atomic == touched)
+        ticks = later(ticks, request->passes * repeat);
+    journey->home->last_atomic = touched;
     occupy(journey, &journey->home->atomic_free_tick, ticks);
     wait_until(journey, journey->home->atomic_free_tick);
 }

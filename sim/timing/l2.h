@@ -18,6 +18,7 @@ struct l2_slice {
     uint64_t last_line_read; /* plus one */
     uint64_t hit_sectors, miss_sectors;
     uint64_t atomic_count;
+    uint64_t last_atomic;                     /* its line and sectors */
     uint64_t atomic_places[MAX_ATOMIC_QUEUE]; /* a ring of the ticks at which the last atomics were done */
 };
 

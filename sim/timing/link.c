@@ -55,7 +55,7 @@ bool link_merge_store(struct link *link, struct trail_line line, uint8_t warp)
     for (uint32_t back = MIN(link->waiting.count, merge_distance(link)); back > 0; back--) {
         struct request *earlier = &link->waiting.items[link->waiting.count - back];
         if (earlier->line == line.number && earlier->kind == REQUEST_STORE &&
-            (earlier->warp == warp || back <= link->config->store_merge_requests)) {
+            (earlier->warp == warp || back == 1)) {
             earlier->sectors |= line.sectors;
             earlier->bytes = (uint8_t)MIN(earlier->bytes + line.bytes, LINE_BYTES);
             bool is_whole = earlier->bytes >= count_sectors(earlier->sectors) * SECTOR_BYTES;

@@ -49,7 +49,8 @@ static inline struct request *link_draft(struct link *link)
 
 /* Queues that draft, which is ready to leave at its `cycle`. Its number is `link->made` before the call. */
 void link_request(struct link *link, struct request *request);
-/* Adds a store to a waiting one for the same line, if that is among the latest requests. */
+/* Adds a store to a waiting one for the same line, if that is the latest request, or one of the latest
+ * and from the same warp. */
 bool link_merge_store(struct link *link, struct trail_line line, uint8_t warp);
 /* Hands the requests that leave before `end` to their partitions. */
 void link_send(struct link *link, uint64_t end);

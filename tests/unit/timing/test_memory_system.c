@@ -84,6 +84,22 @@ TEST(the_far_half_costs_extra_until_the_near_one_has_a_copy)
     l2_destroy(&l2);
 }
 
+TEST(float_atomics_of_different_requests_wait_for_each_other_on_one_sector)
+{
+    struct gpu_config config = toy_with("atomic_float_repeat_cycles=30");
+    config.atomic_repeat_cycles = 10 * TICKS_PER_CYCLE;
+    struct l2 l2;
+    l2_init(&l2, &config);
+    l2_begin_launch(&l2, false, false);
+    answer(&l2, (struct request){.sectors = ALL_SECTORS});
+    struct request add = {.cycle = 1000, .kind = REQUEST_FLOAT_ATOMIC, .sectors = 1, .passes = 1};
+    uint64_t first = answer(&l2, add);
+    ck_assert_uint_eq(answer(&l2, add), first + 30);
+    add.sectors = 2;
+    ck_assert_uint_eq(answer(&l2, add), first + 40);
+    l2_destroy(&l2);
+}
+
 TEST(a_channel_queues_transfers_and_pays_for_opening_a_row)
 {
     struct gpu_config config = toy_with("dram_row_cycles=2.5");

@@ -16,6 +16,10 @@
 // case global_float_line_per_warp: --kernel global_float --grid 132 --block 1024 --arg data=u32:524288 --arg same=1 --arg stride=1 --arg warp_step=32 --arg mask=524287 --arg rounds=32
 // case global_fetch_line_per_warp: --kernel global_fetch --grid 132 --block 1024 --arg data=u32:524288 --arg same=1 --arg stride=1 --arg warp_step=32 --arg mask=524287 --arg rounds=32
 // case global_add_one_lane: --kernel global_add --grid 2048 --block 1 --arg data=u32:524288 --arg same=1 --arg stride=0 --arg warp_step=0 --arg mask=524287 --arg rounds=16
+// case global_float_one_lane: --kernel global_float --grid 2048 --block 1 --arg data=u32:524288 --arg same=1 --arg stride=0 --arg warp_step=0 --arg mask=0 --arg rounds=16
+// case global_float_one_lane_one_sector: --kernel one_lane_floats --grid 2048 --block 1 --arg data=f32:64 --arg mask=7 --arg rounds=16
+// case global_float_one_lane_one_line: --kernel one_lane_floats --grid 2048 --block 1 --arg data=f32:64 --arg mask=31 --arg rounds=16
+// case global_float_one_lane_two_lines: --kernel one_lane_floats --grid 2048 --block 1 --arg data=f32:64 --arg mask=63 --arg rounds=16
 // case global_fetch_one_lane: --kernel global_fetch --grid 1024 --block 1 --arg data=u32:524288 --arg same=1 --arg stride=0 --arg warp_step=0 --arg mask=524287 --arg rounds=16
 // case global_fetch_latency: --kernel global_fetch --grid 1 --block 1 --arg data=u32:524288 --arg same=1 --arg stride=0 --arg warp_step=0 --arg mask=524287 --arg rounds=200
 // case global_add_lines_one_sm: --kernel global_add --grid 1 --block 1024 --arg data=u32:524288 --arg same=1 --arg stride=1 --arg warp_step=1056 --arg mask=524287 --arg rounds=32
@@ -75,3 +79,11 @@ SHARED(shared_add, atomicAdd(p, lane + 1))
 SHARED(shared_count, atomicAdd(p, 1))
 SHARED(shared_fetch, old = atomicAdd(p, 1 + (old >> 31)))
 SHARED(shared_float, atomicAdd((float*)p, 1.0f))
+
+// Each addition goes to another word than the last one.
+__global__ void one_lane_floats(float* data, unsigned mask, int rounds)
+{
+#pragma unroll 4
+    for (int r = 0; r < rounds; r++)
+        atomicAdd(&data[(blockIdx.x * 5 + r * 11) & mask], 1.0f);
+}

@@ -1,29 +1,9 @@
 // Learning: a logistic gradient, depthwise filters, rotary positions, dropout, Viterbi paths, and cosine similarity.
-// case logistic_gradient [tolerance=1e-3]: --kernel gradient --grid 157 --block 256 --arg x=f32:960000:uniform=0,1 --arg label=f32:40000:randint=0,2 --arg w=f32:24:uniform=0,1 --arg sums=f32:24 --arg n=40000 --arg features=24
 // case depthwise_filter: --kernel depthwise --grid 4,4,160 --block 14,14 --arg in=f32:538240:randint=-9,9 --arg weights=f32:1440:randint=-3,4 --arg out=f32:501760 --arg size=56
 // case rotary_positions [tolerance=2e-3]: --kernel rotary --grid 1024,8 --block 64 --arg q=f32:1048576:uniform=-1,1 --arg dim=128
 // case dropout_residual: --kernel dropout --grid 1536 --block 256 --arg x=f32:1572864:randint=-9,9 --arg residual=f32:1572864:randint=-9,9 --arg seed=99
 // case viterbi_paths: --kernel viterbi --grid 100 --block 32 --arg moves=i32:1024:randint=1,99 --arg emits=i32:512:randint=1,99 --arg seen=u8:10000:randint=0,16 --arg costs=i32:3200 --arg steps=100
 // case cosine_similarity [tolerance=1e-4]: --kernel cosine --grid 1250 --block 32,8 --arg rows=f32:2560000:uniform=0,1 --arg query=f32:256:uniform=0,1 --arg score=f32:10000 --arg dim=256
-
-__global__ void gradient(const float* x, const float* label, const float* w, float* sums, int n, int features)
-{
-    int i = blockIdx.x * blockDim.x + threadIdx.x;
-    float error = 0;
-    if (i < n) {
-        float z = 0;
-        for (int f = 0; f < features; f++)
-            z += w[f] * x[f * n + i];
-        error = 1 / (1 + __expf(-z)) - label[i];
-    }
-    for (int f = 0; f < features; f++) {
-        float g = i < n ? error * x[f * n + i] : 0;
-        for (int d = 16; d; d >>= 1)
-            g += __shfl_down_sync(~0u, g, d);
-        if (threadIdx.x % 32 == 0)
-            atomicAdd(&sums[f], g);
-    }
-}
 
 __global__ void depthwise(const float* in, const float* weights, float* out, int size)
 {

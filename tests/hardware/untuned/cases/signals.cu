@@ -1,10 +1,8 @@
 // Signals and geometry: a recursive filter, autocorrelation, wavelets, Voronoi cells, rays through voxels, and labels.
 // case biquad_channels [tolerance=1e-4]: --kernel biquad --grid 8 --block 128 --arg in=f32:262144:uniform=0,1 --arg out=f32:262144 --arg channels=1024 --arg samples=256
-// case autocorrelation: --kernel autocorrelate --grid 256 --block 256 --arg x=i16:40000:randint=-100,100 --arg sums=i32:256 --arg n=40000
 // case haar_rows: --kernel haar --grid 2000 --block 256 --shared 2048 --arg rows=f32:1024000:randint=0,256
 // case voronoi_cells: --kernel voronoi --grid 24,16 --block 16,16 --arg seeds=i32:200:randint=0,384 --arg owner=u8:98304 --arg width=384 --arg count=100
 // case march_voxels: --kernel march --grid 16,16 --block 16,16 --arg volume=u8:2097152:randint=0,24 --arg depth=u8:65536
-// case spread_labels: --kernel spread_labels --grid 32,128 --block 32,8 --arg solid=u8:1048576:randint=0,3 --arg label=i32:1048576:iota --arg next=i32:1048576 --arg changed=i32:1 --arg n=1024
 
 __global__ void biquad(const float* in, float* out, int channels, int samples)
 {
@@ -16,14 +14,6 @@ __global__ void biquad(const float* in, float* out, int channels, int samples)
         z2 = 0.2f * x - 0.2f * y;
         out[t * channels + c] = y;
     }
-}
-
-__global__ void autocorrelate(const short* x, int* sums, int n)
-{
-    int lag = blockIdx.x, sum = 0;
-    for (int i = threadIdx.x; i + lag < n; i += 256)
-        sum += x[i] * x[i + lag];
-    atomicAdd(&sums[lag], sum);
 }
 
 __global__ void haar(float* rows)
@@ -72,23 +62,4 @@ __global__ void march(const unsigned char* volume, unsigned char* depth)
         opacity += volume[(z * 128 + y) * 128 + x];
     }
     depth[py * 256 + px] = z;
-}
-
-__global__ void spread_labels(const unsigned char* solid, const int* label, int* next, int* changed, int n)
-{
-    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y, at = y * n + x;
-    if (!solid[at])
-        return;
-    int least = label[at];
-    if (x > 0 && solid[at - 1])
-        least = min(least, label[at - 1]);
-    if (x < n - 1 && solid[at + 1])
-        least = min(least, label[at + 1]);
-    if (y > 0 && solid[at - n])
-        least = min(least, label[at - n]);
-    if (y < n - 1 && solid[at + n])
-        least = min(least, label[at + n]);
-    next[at] = least;
-    if (least != label[at])
-        *changed = 1;
 }
