@@ -169,6 +169,13 @@ static struct call_value call_value_of(struct loader *loader, struct op *op, con
                                class == SLOT_PREDICATE};
 }
 
+/* The values of a call live in local memory, and a kernel's own parameters do not. */
+static bool is_kernel_parameter(const struct program *program, const struct operand *operand)
+{
+    return operand->kind == OPERAND_VARIABLE && operand->variable->space == SPACE_PARAM &&
+           !space_map_find(&program->local, program->addresses[operand->variable->id]);
+}
+
 static void build_call(struct loader *loader, struct op *op)
 {
     const struct instruction *instruction = op->instruction;
@@ -176,7 +183,11 @@ static void build_call(struct loader *loader, struct op *op)
     call->builtin = builtin_of(instruction);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const struct operand *operand = &instruction->operands[i];
-        if (i < instruction->dest_count)
+        if (is_kernel_parameter(loader->program, operand))
+            diag_error(loader->diag, instruction->loc,
+                       "a call cannot take or return in the kernel's parameter '%s'; load it into a register",
+                       operand->variable->name);
+        else if (i < instruction->dest_count)
             ARENA_PUSH(loader->arena, &call->values.results, call_value_of(loader, op, operand));
         else if (i > instruction->dest_count)
             ARENA_PUSH(loader->arena, &call->values.arguments, call_value_of(loader, op, operand));

@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from support import SIMT_AS, SIMT_RUN, ToolTest
+from support import PTX_HEAD, SIMT_AS, SIMT_RUN, ToolTest
 
 FOLDER = Path(__file__).resolve().parent / "wild"
 CASE = re.compile(r"^// ([a-z-]+)\n(?:__global__ void|\.entry) (\w+)", re.M)
@@ -34,3 +34,12 @@ class WildKernelTest(ToolTest):
 
     def test_wild_addresses_in_each_state_space(self):
         self.check_file(FOLDER / "spaces.ptx")
+
+
+class CallTest(ToolTest):
+    def test_a_kernel_parameter_as_the_value_of_a_call_is_refused(self):
+        for call in ("(own), malloc, (%rd1)", "(%rd1), malloc, (own)"):
+            path = self.write("k.ptx", PTX_HEAD + f"""
+                .extern .func (.param .b64 pointer) malloc(.param .b64 bytes);
+                .entry k(.param .b64 own) {{ .reg .b64 %rd1; mov.u64 %rd1, 8; call {call}; ret; }}""")
+            self.assertIn("the kernel's parameter 'own'", self.refusal(path, "--grid 1 --block 1 --arg own=8"))
