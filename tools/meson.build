@@ -4,6 +4,7 @@ tool_support = static_library(
   'common/checking.c',
   'common/columns.c',
   'common/destinations.c',
+  'common/device.c',
   'common/escape.c',
   'common/files.c',
   'common/fingerprint.c',

@@ -12,8 +12,7 @@
 // clang-format off
 static const struct option option_table[] = {
     {.help = "The GPU"},
-    {"--gpu", "NAME", "g80, gtx480, rtx2080, a100, h100 (default), toy, or a file", option_string, FIELD(gpu)},
-    {"--set", "KEY=VALUE", "Change one of its settings", option_words, FIELD(gpu_settings)},
+    GPU_OPTIONS(struct host_options),
 
     {.help = "The program; launches that are not timed run functionally"},
     {"--kernel", "NAME", "Time and trace only this kernel; may be repeated", option_words, FIELD(kernels)},

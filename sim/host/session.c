@@ -44,18 +44,9 @@ void *host_grow(void *items, size_t count, size_t item_bytes)
 
 static bool create_devices(const struct host_options *options)
 {
-    struct simt_check_options checks = checking_options(&options->checking);
-    struct simt_device_options wanted = {
-        .size = sizeof wanted,
-        .gpu = options->gpu,
-        .settings = options->gpu_settings.items,
-        .setting_count = options->gpu_settings.count,
-        .host_threads = (unsigned)options->threads,
-        .checks = &checks,
-    };
     for (unsigned i = 0; i < options->program.devices; i++) {
-        session.devices[i] = simt_device_create(&wanted, tool_log());
-        if (!show_log(session.devices[i]))
+        session.devices[i] = device_open(&options->device, options->threads, NULL);
+        if (!session.devices[i])
             return false;
     }
     return true;
@@ -144,7 +135,7 @@ uint64_t session_setting(const char *key)
 
 bool session_is_checking(void)
 {
-    return session.options.checking.check;
+    return session.options.device.checking.check;
 }
 
 void session_explain(const char *format, ...)

@@ -2,16 +2,16 @@
 #pragma once
 
 #include "sim/host/session.h"
-#include "tools/common/checking.h"
+#include "tools/common/device.h"
 #include "tools/common/whole_program.h"
 
 struct host_options {
-    const char *gpu, *json, *report;
-    struct words gpu_settings, kernels;
+    struct device_choices device;
+    const char *json, *report;
+    struct words kernels;
     uint64_t threads, max_instructions;
     bool functional, as_written, quiet, help;
     struct program_choices program;
-    struct checking checking;
     struct tracing tracing;
 };
 

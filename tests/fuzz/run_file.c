@@ -32,7 +32,7 @@ static void run_first_case(const struct run_file *file)
     unsigned count = 0;
     for (struct launch_step *launch = file->cases->launches; launch; launch = launch->next) {
         launch->settings.max_instructions = MOST_INSTRUCTIONS;
-        launch->settings.checking.schedules = launch->settings.checking.schedules > 0;
+        launch->settings.device.checking.schedules = launch->settings.device.checking.schedules > 0;
         if (++count == MOST_LAUNCHES)
             launch->next = NULL;
     }

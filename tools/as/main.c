@@ -1,6 +1,7 @@
 /* simt-as: compiles CUDA C or OpenCL C to PTX, or checks PTX and writes it back. */
 #include <stdlib.h>
 
+#include "tools/common/device.h"
 #include "tools/common/files.h"
 #include "tools/common/pasted.h"
 #include "tools/common/source.h"
@@ -54,8 +55,7 @@ static bool list_timed_forms(struct simt_image *image, const struct simt_module 
 
 static bool write_timed_forms(const struct simt_module *module, const struct settings *settings)
 {
-    struct simt_device_options options = {.size = sizeof options, .gpu = settings->gpu, .host_threads = 1};
-    struct simt_device *device = simt_device_create(&options, tool_log());
+    struct simt_device *device = device_open(&(struct device_choices){.gpu = settings->gpu}, 1, NULL);
     struct simt_image *image = device ? simt_image_create(device, module, tool_log()) : NULL;
     char *text = NULL;
     size_t length;

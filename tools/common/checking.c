@@ -27,15 +27,3 @@ bool option_acceptance(void *field, const struct option *option, const char *val
     accepted->items = items;
     return true;
 }
-
-struct simt_check_options checking_options(const struct checking *checking)
-{
-    return (struct simt_check_options){
-        .size = sizeof(struct simt_check_options),
-        .check = checking->check,
-        .accepted = checking->accepted.items,
-        .accepted_count = checking->accepted.count,
-        .schedule_seed = checking->shuffle,
-        .compared_schedules = (uint32_t)checking->schedules,
-    };
-}

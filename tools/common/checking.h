@@ -16,18 +16,15 @@ struct checking {
 
 option_reader option_acceptance; /* struct accepted_findings; may be repeated */
 
-/* Rows for the option table of a structure whose member `checking` is a struct checking. */
+/* Rows for the option table of a structure whose member `device` is a struct device_choices. */
 // clang-format off
 #define CHECKING_OPTIONS(settings)                                                                  \
     {"--check", NULL, "Find races, uninitialised reads and wrong warp masks", option_flag,          \
-     offsetof(settings, checking.check), .in_file = true},                                          \
+     offsetof(settings, device.checking.check), .in_file = true},                                   \
     {"--accept", "KIND:LINE", "Make a known finding a note, as in race:12", option_acceptance,      \
-     offsetof(settings, checking.accepted), .in_file = true},                                       \
+     offsetof(settings, device.checking.accepted), .in_file = true},                                \
     {"--shuffle", "SEED", "Run blocks and warps in a shuffled order", option_number,                \
-     offsetof(settings, checking.shuffle), .least = 1, .most = INT64_MAX, .in_file = true},         \
+     offsetof(settings, device.checking.shuffle), .least = 1, .most = INT64_MAX, .in_file = true},  \
     {"--schedules", "N", "Fail unless N shuffled orders give the same results", option_number,      \
-     offsetof(settings, checking.schedules), .least = 1, .most = 1000000, .in_file = true}
+     offsetof(settings, device.checking.schedules), .least = 1, .most = 1000000, .in_file = true}
 // clang-format on
-
-/* What a device needs for these options. */
-struct simt_check_options checking_options(const struct checking *checking);

@@ -98,8 +98,8 @@ static bool merge(struct settings *settings, struct settings launch, struct word
     }
     if (settings->prints.count || settings->quiet || settings->json || settings->place.count > 1)
         launch.prints = (struct words){0};
-    if (settings->gpu)
-        launch.gpu_settings = (struct words){0};
+    if (settings->device.gpu)
+        launch.device.settings = (struct words){0};
     launch.path = settings->path;
     launch.place = settings->place;
     *settings = launch;

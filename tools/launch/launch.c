@@ -6,19 +6,7 @@
 
 struct simt_device *launch_create_device(const struct settings *settings)
 {
-    struct simt_check_options checks = checking_options(&settings->checking);
-    struct simt_device_options options = {
-        .size = sizeof options,
-        .gpu = settings->gpu,
-        .settings = settings->gpu_settings.items,
-        .setting_count = settings->gpu_settings.count,
-        .host_threads = (unsigned)settings->threads,
-        .vector_build = settings->vector_build,
-        .checks = &checks,
-    };
-    struct simt_device *device = simt_device_create(&options, tool_log());
-    show_log(device);
-    return device;
+    return device_open(&settings->device, settings->threads, settings->vector_build);
 }
 
 const struct simt_kernel *launch_open(struct buffers *buffers, const struct settings *settings,

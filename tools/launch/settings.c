@@ -115,9 +115,7 @@ static const struct option option_table[] = {
     COMPILE_OPTIONS(struct settings),
 
     {.help = "The GPU"},
-    {"--gpu", "NAME", "g80, gtx480, rtx2080, a100, h100 (default), toy, or a file",
-     option_string, FIELD(gpu), IN_FILE},
-    {"--set", "KEY=VALUE", "Change one of its settings", option_words, FIELD(gpu_settings), IN_FILE},
+    GPU_OPTIONS(struct settings),
     {"--functional", NULL, "Results and access counters only, no timing", option_flag, FIELD(functional)},
     {"--as-written", NULL, "Time the PTX as it stands, not as ptxas would compile it",
      option_flag, FIELD(as_written), IN_FILE},

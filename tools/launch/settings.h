@@ -1,7 +1,7 @@
 /* Everything that the options of a run can say. A new option is a member here and a row in settings.c. */
 #pragma once
 
-#include "tools/common/checking.h"
+#include "tools/common/device.h"
 #include "tools/common/source.h"
 #include "tools/common/whole_program.h"
 #include "tools/data/data_file.h"
@@ -40,11 +40,9 @@ struct settings {
     struct binding *bindings; /* in the order given */
     enum decimal_mark decimal;
     struct compile_options compile;
-    const char *gpu;
-    struct words gpu_settings;
+    struct device_choices device;
     uint64_t registers, max_registers, max_instructions;
     bool functional, as_written, warm_caches, cooperative;
-    struct checking checking;
 
     struct words prints, saves, expectations;
     const char *json, *report_path;

@@ -32,8 +32,9 @@ struct parser {
 struct words run_case_gpus(const struct run_case *run_case)
 {
     struct words gpus = run_case->gpus;
+    const char *chosen = run_case->launches->settings.device.gpu;
     if (!gpus.count)
-        words_add(&gpus, run_case->launches->settings.gpu ? run_case->launches->settings.gpu : "h100");
+        words_add(&gpus, chosen ? chosen : "h100");
     return gpus;
 }
 
@@ -152,10 +153,10 @@ static bool read_case(struct parser *parser, struct words words)
     return (!parser->file->cases || end_case(parser)) && begin_case(parser, name);
 }
 
-static bool chooses_device(const struct settings *settings)
+static bool chooses_device(const struct device_choices *device)
 {
-    const struct checking *checking = &settings->checking;
-    return settings->gpu || settings->gpu_settings.count || checking->check || checking->accepted.count ||
+    const struct checking *checking = &device->checking;
+    return device->gpu || device->settings.count || checking->check || checking->accepted.count ||
            checking->shuffle || checking->schedules;
 }
 
@@ -165,7 +166,7 @@ static bool read_settings(const struct parser *parser, struct words words, struc
     struct settings own = *settings = (struct settings)SETTINGS_DEFAULTS;
     if (!options_read(parser->launch_options, words, NULL, &own, &own.files))
         return false;
-    if (parser->launch && chooses_device(&own))
+    if (parser->launch && chooses_device(&own.device))
         return fail(
             "the launches of a case share one GPU and its checkers; choose them on an 'options' line");
     options_read(parser->launch_options, parser->current->options, NULL, settings, &settings->files);
@@ -193,9 +194,9 @@ static bool check_launch(const struct parser *parser, const struct settings *set
         return options_only_file(settings->files);
     if (!settings->files.count && !parser->current->source)
         return fail("this launch names no kernel file, and there is no 'source' line before it");
-    if (settings->gpu && parser->current->gpus.count)
+    if (settings->device.gpu && parser->current->gpus.count)
         return fail("--gpu and 'gpus' both choose the GPU; write 'gpus %s' in this case instead",
-                    settings->gpu);
+                    settings->device.gpu);
     if (settings_check_shape(settings))
         return true;
     note("a run file never uses the default launch at the head of a kernel file");

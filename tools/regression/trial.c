@@ -74,14 +74,15 @@ static void plan_launches(struct attempt *attempt)
 static bool create_device(struct attempt *attempt)
 {
     const struct trial *trial = attempt->trial;
-    struct settings settings = attempt->launches->settings;
-    settings.gpu = strpbrk(trial->gpu, "/.") ? path_beside(trial->file->path, trial->gpu) : trial->gpu;
-    settings.threads = trial->host_threads;
-    settings.gpu_settings = (struct words){0};
-    words_append(&settings.gpu_settings, attempt->launches->settings.gpu_settings);
-    words_append(&settings.gpu_settings, trial->gpu_settings);
+    const struct device_choices *given = &attempt->launches->settings.device;
+    struct device_choices choices = {
+        .gpu = strpbrk(trial->gpu, "/.") ? path_beside(trial->file->path, trial->gpu) : trial->gpu,
+        .checking = given->checking,
+    };
+    words_append(&choices.settings, given->settings);
+    words_append(&choices.settings, trial->gpu_settings);
     speak_of(attempt, attempt->launches->step->line);
-    attempt->buffers.device = launch_create_device(&settings);
+    attempt->buffers.device = device_open(&choices, trial->host_threads, NULL);
     return attempt->buffers.device || judge(attempt, VERDICT_MISTAKE);
 }
 
@@ -183,7 +184,7 @@ static void check_finding(struct attempt *attempt, const struct expect *expect,
                   lasting_format("%s:%" PRIu32, result->findings[i]->kind, result->findings[i]->line));
     }
     const char *line = expect->finding_line ? lasting_format(":%" PRIu64, expect->finding_line) : "";
-    const char *none = attempt->launches->settings.checking.check ? "none" : "none, and --check is off";
+    const char *none = attempt->launches->settings.device.checking.check ? "none" : "none, and --check is off";
     fail("expected the finding %s%s, but the launch has %s", expect->finding_kind, line,
          found.count ? words_join(found, ", ") : none);
     judge(attempt, VERDICT_FAILED);

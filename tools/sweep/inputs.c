@@ -60,8 +60,8 @@ static void add_source(struct inputs *inputs, const char *path, char *text, stru
 
 static void add_named_files(struct inputs *inputs, const struct settings *settings)
 {
-    if (settings->gpu)
-        add_file(inputs, settings->gpu);
+    if (settings->device.gpu)
+        add_file(inputs, settings->device.gpu);
     for (const struct binding *binding = settings->bindings; binding; binding = binding->next) {
         const char *file = strstr(binding->value, ":file=");
         if (file)

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "tools/common/fingerprint.h"
-#include "tools/launch/launch.h"
 #include "tools/sweep/formula.h"
 #include "tools/sweep/inputs.h"
 
@@ -63,7 +62,7 @@ static bool check_gpus(const struct axes *axes)
 {
     const struct axis *axis = axes_find(axes, "gpu");
     for (size_t i = 0; axis && !axis->is_keyed && i < axis->values.count; i++) {
-        struct simt_device *device = launch_create_device(&(struct settings){.gpu = axis->values.items[i]});
+        struct simt_device *device = device_open(&(struct device_choices){.gpu = axis->values.items[i]}, 1, NULL);
         if (!device)
             return false;
         simt_device_free(device);
