@@ -16,6 +16,7 @@ tool_support = static_library(
   'common/source.c',
   'common/tool.c',
   'common/tracing.c',
+  'common/words.c',
   'common/workers.c',
   'data/array.c',
   'data/cell.c',

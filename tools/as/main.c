@@ -10,7 +10,8 @@ struct settings {
     struct compile_options compile;
     struct words kernels;
     const char *output, *gpu;
-    bool timed_form, help, version;
+    bool timed_form;
+    struct questions questions;
 };
 
 #define FIELD(member) .offset = offsetof(struct settings, member)
@@ -23,8 +24,7 @@ static const struct option option_table[] = {
     {"--timed-form", NULL, "Write each kernel as the machine operations that are timed", option_flag,
      FIELD(timed_form)},
     {"--gpu", "NAME", "The GPU for --timed-form; by default h100", option_string, FIELD(gpu)},
-    {"--version", NULL, "Print the version", option_flag, FIELD(version)},
-    {"--help", NULL, "Print this text", option_flag, FIELD(help)},
+    QUESTION_OPTIONS(struct settings),
     {0},
 };
 
@@ -103,14 +103,8 @@ static bool run(struct words words)
     struct words operands = {0};
     if (!options_read(option_table, pasted_words(words, "--"), NULL, &settings, &operands))
         return false;
-    if (settings.help) {
-        print_help();
+    if (questions_answer(settings.questions, print_help))
         return true;
-    }
-    if (settings.version) {
-        printf("simt-as %s\n", simt_version());
-        return true;
-    }
     const char *path = options_only_file(operands);
     return path && translate(path, &settings);
 }

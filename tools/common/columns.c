@@ -41,3 +41,9 @@ void columns_print(FILE *stream, struct words cells, const char *alignments)
             fputc('\n', stream);
     }
 }
+
+void columns_print_csv(FILE *stream, struct words cells, size_t column_count)
+{
+    for (size_t i = 0; i < cells.count; i++)
+        fprintf(stream, "%s%c", escape_csv(cells.items[i]), (i + 1) % column_count ? ',' : '\n');
+}

@@ -118,6 +118,15 @@ void options_print_help(const struct option *table)
     }
 }
 
+bool questions_answer(struct questions questions, void (*print_help)(void))
+{
+    if (questions.help)
+        print_help();
+    else if (questions.version)
+        printf("%s %s\n", tool_name(), simt_version());
+    return questions.help || questions.version;
+}
+
 const char *options_only_file(struct words operands)
 {
     if (operands.count == 1)

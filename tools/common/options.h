@@ -24,6 +24,21 @@ option_reader option_string; /* const char *; the last one counts */
 option_reader option_words;  /* struct words; may be repeated */
 option_reader option_number; /* uint64_t */
 
+/* What every program answers instead of running. */
+struct questions {
+    bool version, help;
+};
+
+/* Rows for the option table of a structure whose member `questions` is a struct questions. */
+// clang-format off
+#define QUESTION_OPTIONS(settings)                                                                          \
+    {"--version", NULL, "Print the version", option_flag, .offset = offsetof(settings, questions.version)}, \
+    {"--help", NULL, "Print this text", option_flag, .offset = offsetof(settings, questions.help)}
+// clang-format on
+
+/* Returns false if nothing was asked. */
+bool questions_answer(struct questions questions, void (*print_help)(void));
+
 /* Fills `settings`, and adds the words that are not options to `operands`. `file` is NULL for the command
  * line, or names the file that the words come from. */
 bool options_read(const struct option *table, struct words words, const char *file, void *settings,

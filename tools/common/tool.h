@@ -2,9 +2,12 @@
 #pragma once
 
 #include "sim/api/simt.h"
+#include "tools/common/words.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+/* Takes a progress line off a terminal. */
+#define ERASE_LINE "\r\033[K"
 
 enum exit_status { STATUS_SUCCESS, STATUS_FINDING, STATUS_BAD_INPUT };
 
@@ -14,6 +17,8 @@ void tool_start_within_program(const char *name);
 /* Returns the status to exit with, which is STATUS_BAD_INPUT if standard output could not be written. */
 int tool_finish(enum exit_status status);
 const char *tool_name(void);
+/* The host's clock, for differences. */
+double tool_seconds(void);
 
 /* Messages start with this, as in "tests.simt:12", instead of the tool's name. NULL ends that. */
 void tool_set_place(const char *place);
@@ -38,24 +43,3 @@ const char *suggestion(const char *word, const char *const *candidates, size_t c
 /* Small things that nobody frees: tool_finish does. The memory is zeroed, and never NULL. */
 void *lasting_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 char *lasting_format(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
-
-/* A list of strings in lasting memory. A zeroed list is empty. */
-struct words {
-    const char **items;
-    size_t count;
-};
-
-void words_add(struct words *words, const char *word);
-/* Keeps empty pieces, so there is always at least one. */
-struct words words_split(const char *text, char separator);
-/* Splits a line at blanks, except within quotes. Returns the next line. */
-const char *words_add_line(struct words *words, const char *line);
-/* The count if it is not there. */
-size_t words_find(struct words words, const char *word);
-/* The words from `first` on, to read only. */
-struct words words_from(struct words words, size_t first);
-void words_append(struct words *words, struct words more);
-const char *words_join(struct words words, const char *separator);
-
-/* What follows `prefix`, or NULL if `text` starts otherwise. */
-const char *after_prefix(const char *text, const char *prefix);

@@ -10,7 +10,6 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "tools/common/escape.h"
@@ -91,13 +90,6 @@ struct worker {
     struct channel channels[CHANNEL_COUNT];
 };
 
-static double now_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 /* Returns false with errno set. */
 static bool start_job(struct worker *worker, const struct work *work, struct job job)
 {
@@ -116,7 +108,7 @@ static bool start_job(struct worker *worker, const struct work *work, struct job
     }
     worker->process = process < 0 ? 0 : process;
     worker->index = job.index;
-    worker->start_seconds = now_seconds();
+    worker->start_seconds = tool_seconds();
     errno = error;
     return process > 0;
 }
@@ -193,7 +185,7 @@ static bool attend(struct worker *worker, const struct work *work)
         .result = mishap ? NULL : text_of(result, INT32_MAX),
         .messages = escape_controls(text_of(messages, MOST_MESSAGE_BYTES)),
         .mishap = mishap,
-        .seconds = now_seconds() - worker->start_seconds,
+        .seconds = tool_seconds() - worker->start_seconds,
     };
     return work->collect(work->context, worker->index, &outcome);
 }

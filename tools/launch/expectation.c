@@ -21,9 +21,8 @@ const char *figure_change(uint64_t before, uint64_t after)
     return lasting_format("%c%" PRIu64 ", %c%.*f%%", sign, difference, sign, percent < 1 ? 2 : 1, percent);
 }
 
-static bool find_figure(const char *option, const char *key, size_t *figure)
+bool figure_find(struct words keys, const char *key, const char *option, size_t *figure)
 {
-    struct words keys = figure_keys();
     *figure = words_find(keys, key);
     if (*figure < keys.count)
         return true;
@@ -70,7 +69,7 @@ bool expectation_parse(struct expectation *expectation, const char *option, cons
         relation--;
     const char *key = expectation->name = lasting_format("%.*s", (int)(relation - text), text);
     const char *context = lasting_format("%s %s", option, text);
-    if (!find_figure(option, key, &expectation->figure) ||
+    if (!figure_find(figure_keys(), key, option, &expectation->figure) ||
         !parse_value(expectation, value + strspn(value, " "), context))
         return false;
     return !functional || !simt_figure(expectation->figure).needs_timing ||

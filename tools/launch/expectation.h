@@ -14,6 +14,8 @@ struct expectation {
 
 /* The keys of simt_figure, in order. */
 struct words figure_keys(void);
+/* Its index among `keys`. Fails with a message that starts with `option`. */
+bool figure_find(struct words keys, const char *key, const char *option, size_t *figure);
 /* As in "+81, +1.4%". */
 const char *figure_change(uint64_t before, uint64_t after);
 

@@ -157,8 +157,7 @@ static const struct option option_table[] = {
     {"--list-kernels", NULL, "List the file's kernels and their parameters", option_flag, FIELD(list_kernels)},
     {"--list-settings", NULL, "List the GPU's settings", option_flag, FIELD(list_settings)},
     {"--list-figures", NULL, "List the keys for --expect", option_flag, FIELD(list_figures)},
-    {"--version", NULL, "Print the version", option_flag, FIELD(version)},
-    {"--help", NULL, "Print this text", option_flag, FIELD(help)},
+    QUESTION_OPTIONS(struct settings),
     {0},
 };
 // clang-format on
@@ -166,6 +165,11 @@ static const struct option option_table[] = {
 bool settings_read(struct settings *settings, struct words words, const char *file, struct words *operands)
 {
     return options_read(option_table, words, file, settings, operands);
+}
+
+const struct option *settings_options(void)
+{
+    return option_table;
 }
 
 bool option_describes_launch(const struct option *option)
@@ -198,29 +202,4 @@ bool settings_check_shape(const struct settings *settings)
     return (settings->grid[0] && settings->block[0]) ||
            fail("%s is missing; a launch needs its shape, as in --grid 4 --block 256",
                 settings->grid[0] ? "--block" : "--grid");
-}
-
-void settings_print_help(void)
-{
-    puts("Usage: simt-run FILE --grid X[,Y[,Z]] --block X[,Y[,Z]] [--arg NAME=VALUE]... [OPTION]...\n"
-         "Runs a kernel from a .cu, .cl or .ptx file on a simulated GPU. A comment at the head of\n"
-         "the file, '// simt-run OPTION...', supplies what the command line leaves out.");
-    options_print_help(option_table);
-    puts("\nValues:\n"
-         "  1000, 2.5                 A number, which takes the parameter's type\n"
-         "  TYPE:COUNT[:INIT]         A buffer; COUNT may be a shape, such as 480x640\n"
-         "      TYPE                  " ELEMENT_TYPE_NAMES "\n"
-         "      INIT                  iota, fill=V, list=V,V,..., randint=LO,HI[,SEED],\n"
-         "                            uniform=LO,HI[,SEED], file=PATH or none; zeros if absent\n"
-         "  @NAME[+ELEMENTS], null    A pointer into another buffer, or to nothing\n"
-         "  struct:TYPE=V,ptr=@NAME   A structure by value, field by field\n"
-         "  local:BYTES               An OpenCL __local array\n"
-         "\nExamples:\n"
-         "  simt-run kernels/vector_add.cu\n"
-         "  simt-run kernels/vector_add.cu --grid 4 --block 256 --arg A=f32:1000:iota \\\n"
-         "      --arg B=f32:1000:fill=2 --arg C=f32:1000 --arg n=1000 --print C\n"
-         "  simt-run kernels/matmul.cu --kernel matmul_naive --gpu gtx480 --json stats.json\n"
-         "  simt-run kernels/matmul.cu --kernel matmul_tiled --expect shared_bank_conflicts=0\n"
-         "\nExit status: 0 success; 1 the kernel faulted or an expectation failed; 2 wrong input,\n"
-         "or an output that cannot be written.");
 }

@@ -51,7 +51,8 @@ struct settings {
     struct program_choices program;
     bool step;
 
-    bool help, version, occupancy, list_kernels, list_settings, list_figures;
+    struct questions questions;
+    bool occupancy, list_kernels, list_settings, list_figures;
 };
 
 #define SETTINGS_DEFAULTS           \
@@ -64,12 +65,13 @@ option_reader option_shape; /* uint32_t[3] */
 /* Adds the words' options to the settings. `file` is NULL for the command line, or the kernel file whose
  * default launch the words are. */
 bool settings_read(struct settings *settings, struct words words, const char *file, struct words *operands);
+/* The table of all of simt-run's. */
+const struct option *settings_options(void);
 /* A table for run files and sweeps, which refuses all options but those that describe the launch. */
 const struct option *settings_launch_options(void);
 bool option_describes_launch(const struct option *option);
 /* Fails with a message if --grid or --block is missing. */
 bool settings_check_shape(const struct settings *settings);
-void settings_print_help(void);
 
 size_t bindings_count(const struct binding *bindings, enum binding_kind kind);
 /* NULL if there is none. */

@@ -16,7 +16,8 @@ struct request {
     struct suite_choice choice;
     struct work_limits limits;
     struct destination reports[REPORT_COUNT];
-    bool accept, list, quiet, version, help;
+    bool accept, list, quiet;
+    struct questions questions;
     FILE *text_stream;
     size_t shown_count;
 };
@@ -49,8 +50,7 @@ static const struct option option_table[] = {
     {"--tap", "PATH", "Write TAP", option_string, FIELD(reports[REPORT_TAP].path)},
     {"--scores", "PATH", "Write the points of each source as CSV", option_string, FIELD(reports[REPORT_SCORES].path)},
     {"--quiet", NULL, "No lines for the tests that pass", option_flag, FIELD(quiet)},
-    {"--version", NULL, "Print the version", option_flag, FIELD(version)},
-    {"--help", NULL, "Print this text", option_flag, FIELD(help)},
+    QUESTION_OPTIONS(struct request),
     {0},
 };
 // clang-format on
@@ -168,11 +168,7 @@ static enum exit_status run(struct words command_line)
     };
     if (!options_read(option_table, command_line, NULL, &request, &request.operands))
         return STATUS_BAD_INPUT;
-    if (request.help)
-        print_help();
-    else if (request.version)
-        printf("simt-test %s\n", simt_version());
-    if (request.help || request.version)
+    if (questions_answer(request.questions, print_help))
         return STATUS_SUCCESS;
     struct suite suite;
     if (!sort_operands(&request) || !suite_plan(&suite, &request.choice))

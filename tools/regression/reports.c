@@ -138,9 +138,7 @@ void report_summary(FILE *stream, const struct suite *suite)
 
 void report_scores(FILE *stream, const void *context)
 {
-    struct words cells = score_cells(context);
-    for (size_t i = 0; i < cells.count; i++)
-        fprintf(stream, "%s%c", escape_csv(cells.items[i]), (i + 1) % SCORE_COLUMNS ? ',' : '\n');
+    columns_print_csv(stream, score_cells(context), SCORE_COLUMNS);
 }
 
 void report_tap(FILE *stream, const void *context)

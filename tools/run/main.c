@@ -11,6 +11,31 @@
 #include "tools/run/run.h"
 #include "tools/run/runs.h"
 
+static void print_help(void)
+{
+    puts("Usage: simt-run FILE --grid X[,Y[,Z]] --block X[,Y[,Z]] [--arg NAME=VALUE]... [OPTION]...\n"
+         "Runs a kernel from a .cu, .cl or .ptx file on a simulated GPU. A comment at the head of\n"
+         "the file, '// simt-run OPTION...', supplies what the command line leaves out.");
+    options_print_help(settings_options());
+    puts("\nValues:\n"
+         "  1000, 2.5                 A number, which takes the parameter's type\n"
+         "  TYPE:COUNT[:INIT]         A buffer; COUNT may be a shape, such as 480x640\n"
+         "      TYPE                  " ELEMENT_TYPE_NAMES "\n"
+         "      INIT                  iota, fill=V, list=V,V,..., randint=LO,HI[,SEED],\n"
+         "                            uniform=LO,HI[,SEED], file=PATH or none; zeros if absent\n"
+         "  @NAME[+ELEMENTS], null    A pointer into another buffer, or to nothing\n"
+         "  struct:TYPE=V,ptr=@NAME   A structure by value, field by field\n"
+         "  local:BYTES               An OpenCL __local array\n"
+         "\nExamples:\n"
+         "  simt-run kernels/vector_add.cu\n"
+         "  simt-run kernels/vector_add.cu --grid 4 --block 256 --arg A=f32:1000:iota \\\n"
+         "      --arg B=f32:1000:fill=2 --arg C=f32:1000 --arg n=1000 --print C\n"
+         "  simt-run kernels/matmul.cu --kernel matmul_naive --gpu gtx480 --json stats.json\n"
+         "  simt-run kernels/matmul.cu --kernel matmul_tiled --expect shared_bank_conflicts=0\n"
+         "\nExit status: 0 success; 1 the kernel faulted or an expectation failed; 2 wrong input,\n"
+         "or an output that cannot be written.");
+}
+
 /* As a configuration file, to be saved and edited. */
 static enum exit_status list_settings(const struct settings *settings)
 {
@@ -43,9 +68,9 @@ static void list_kernels(const struct simt_module *module)
     }
 }
 
-static void print_version(void)
+static void list_vector_builds(void)
 {
-    printf("simt-run %s\nvector builds on this host:", simt_version());
+    fputs("vector builds on this host:", stdout);
     for (unsigned i = 0; simt_vector_build(i); i++)
         printf(" %s", simt_vector_build(i));
     putchar('\n');
@@ -83,10 +108,9 @@ static enum exit_status run_file(struct settings *settings, struct words command
 
 static enum exit_status run_one(struct settings *settings, struct words command_line)
 {
-    if (settings->help) {
-        settings_print_help();
-    } else if (settings->version) {
-        print_version();
+    if (questions_answer(settings->questions, print_help)) {
+        if (!settings->questions.help)
+            list_vector_builds();
     } else if (settings->list_figures) {
         list_figures();
     } else if (settings->list_settings) {

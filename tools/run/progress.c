@@ -4,12 +4,12 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "tools/common/tool.h"
 
 #define FIRST_LINE_SECONDS 2.0
 #define NEXT_LINE_SECONDS 0.25
-#define ERASE_LINE "\r\033[K"
 
 static atomic_bool interrupted;
 static struct sigaction earlier_action;
@@ -22,13 +22,6 @@ static void on_interrupt(int signal_number)
 bool progress_was_interrupted(void)
 {
     return atomic_load(&interrupted);
-}
-
-static double now_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 static void print_duration(double seconds)
@@ -56,9 +49,9 @@ static void print_line(double elapsed, uint64_t blocks_done, uint64_t block_coun
 static bool on_progress(void *context, uint64_t blocks_done, uint64_t block_count)
 {
     struct progress *progress = context;
-    if (progress->is_wanted && now_seconds() >= progress->next_seconds) {
-        print_line(now_seconds() - progress->start_seconds, blocks_done, block_count);
-        progress->next_seconds = now_seconds() + NEXT_LINE_SECONDS;
+    if (progress->is_wanted && tool_seconds() >= progress->next_seconds) {
+        print_line(tool_seconds() - progress->start_seconds, blocks_done, block_count);
+        progress->next_seconds = tool_seconds() + NEXT_LINE_SECONDS;
         progress->is_showing = true;
     }
     return !progress_was_interrupted();
@@ -66,7 +59,7 @@ static bool on_progress(void *context, uint64_t blocks_done, uint64_t block_coun
 
 void progress_begin(struct progress *progress, struct simt_launch_options *launch, bool quiet)
 {
-    double now = now_seconds();
+    double now = tool_seconds();
     *progress = (struct progress){.is_wanted = !quiet && isatty(STDERR_FILENO),
                                   .start_seconds = now,
                                   .next_seconds = now + FIRST_LINE_SECONDS};

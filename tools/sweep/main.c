@@ -18,7 +18,8 @@ struct request {
     struct shard shard;
     const char *results_path;
     struct destination outputs[OUTPUT_COUNT];
-    bool merge, quiet, version, help;
+    bool merge, quiet;
+    struct questions questions;
 };
 
 /* struct words. The launch's options are read for each point, once their braces are filled in. */
@@ -34,12 +35,9 @@ static bool option_deferred(void *field, const struct option *option, const char
 static bool option_figures(void *field, const struct option *option, const char *value)
 {
     struct words names = words_split(value, ','), known = words_from(results_columns(), COLUMN_FIRST_FIGURE);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *hint = suggestion(names.items[i], known.items, known.count);
-        if (words_find(known, names.items[i]) == known.count)
-            return fail("%s: no figure is named '%s'%s", option->name, names.items[i],
-                        *hint ? hint : "; simt-run --list-figures lists them");
-    }
+    for (size_t i = 0, figure; i < names.count; i++)
+        if (!figure_find(known, names.items[i], option->name, &figure))
+            return false;
     words_append(field, names);
     return true;
 }
@@ -65,8 +63,7 @@ static const struct option own_options[] = {
     {"--results", "PATH", "Keep each point there as it ends, and resume from there", option_string, FIELD(results_path)},
     {"--shard", "I/N", "Run only the I-th of N parts; needs --results", option_shard, FIELD(shard)},
     {"--merge", NULL, "Run nothing; each FILE is the --results of a shard", option_flag, FIELD(merge)},
-    {"--version", NULL, "Print the version", option_flag, FIELD(version)},
-    {"--help", NULL, "Print this text", option_flag, FIELD(help)},
+    QUESTION_OPTIONS(struct request),
 
     {.help = "The launch, as for simt-run"},
 };
@@ -225,11 +222,7 @@ static enum exit_status run(struct words command_line)
                                           [OUTPUT_PLOT] = {.write = write_plot}}};
     if (!options_read(all_options(false), command_line, NULL, &request, &request.operands))
         return STATUS_BAD_INPUT;
-    if (request.help)
-        print_help();
-    else if (request.version)
-        printf("simt-sweep %s\n", simt_version());
-    if (request.help || request.version)
+    if (questions_answer(request.questions, print_help))
         return STATUS_SUCCESS;
     struct results results;
     bool has_results = request.merge ? merge_shards(&request, &results) : run_sweep(&request, &results);

@@ -6,8 +6,6 @@
 #include "tools/common/escape.h"
 #include "tools/sweep/measure.h"
 
-#define ERASE_LINE "\r\033[K"
-
 struct batch {
     const struct running *running;
     size_t *points, count, done;

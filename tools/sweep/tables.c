@@ -111,12 +111,6 @@ void write_table(FILE *stream, const void *context)
 
 /* ---- For other programs ---- */
 
-static void write_csv_cells(FILE *stream, struct words cells)
-{
-    for (size_t i = 0; i < cells.count; i++)
-        fprintf(stream, "%s%c", escape_csv(cells.items[i]), i + 1 < cells.count ? ',' : '\n');
-}
-
 void write_csv(FILE *stream, const void *context)
 {
     const struct results *results = ((const struct presentation *)context)->results;
@@ -126,11 +120,11 @@ void write_csv(FILE *stream, const void *context)
         fprintf(stream, "%s,",
                 escape_csv(lasting_format("%s%s", is_taken ? "given_" : "", axes->items[i].name)));
     }
-    write_csv_cells(stream, results->columns);
+    columns_print_csv(stream, results->columns, results->columns.count);
     for (size_t point = 0; point < axes_point_count(axes); point++) {
         for (size_t i = 0; i < axes->count; i++)
             fprintf(stream, "%s,", escape_csv(axis_value(axes, &axes->items[i], point)));
-        write_csv_cells(stream, results->rows[point]);
+        columns_print_csv(stream, results->rows[point], results->columns.count);
     }
 }
 
