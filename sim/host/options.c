@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "sim/host/state.h"
-#include "tools/common/files.h"
+#include "tools/common/destinations.h"
 #include "tools/common/pasted.h"
 
 #define FIELD(member) .offset = offsetof(struct host_options, member)
@@ -39,7 +39,7 @@ static const struct option option_table[] = {
 // clang-format on
 
 /* The program may change its folder before the file is written. */
-static bool settle_path(const char **path)
+static bool settle_path(const char **path, struct words *settled)
 {
     if (!*path)
         return true;
@@ -49,7 +49,8 @@ static bool settle_path(const char **path)
     if (folder)
         *path = lasting_format("%s/%s", folder, *path);
     free(folder);
-    return check_writable(*path);
+    words_add(settled, *path);
+    return true;
 }
 
 bool host_options_read(struct host_options *options, const char *text)
@@ -69,8 +70,10 @@ bool host_options_read(struct host_options *options, const char *text)
     }
     if (!tracing_check(&options->tracing, options->functional, options->report))
         return false;
+    struct words paths = {0};
     for (size_t i = 0; i < options->tracing.files.count; i++)
-        if (!settle_path(&options->tracing.files.items[i]))
+        if (!settle_path(&options->tracing.files.items[i], &paths))
             return false;
-    return settle_path(&options->json) && settle_path(&options->report);
+    return settle_path(&options->json, &paths) && settle_path(&options->report, &paths) &&
+           destinations_check_paths(paths, (struct words){0});
 }

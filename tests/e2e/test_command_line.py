@@ -51,6 +51,7 @@ class OptionTest(ToolTest):
             ("--print D", "no buffer is named 'D'; the buffers are A, B, C"),
             ("--save C", "--save takes NAME=PATH"),
             ("--save A=x.bin --save B=x.bin", "two outputs"),
+            ("--json a.json --trace-file ./a.json", "two outputs"),
             ("--expect cycle=1", "did you mean 'cycles'?"),
             ("--expect 'cycles<5'", "--expect takes"),
             ("--expect cycles=1 --functional", "--functional does not count cycles"),
@@ -68,6 +69,13 @@ class OptionTest(ToolTest):
         self.assertIn("must end in .cu, .cl or .ptx", self.refusal(self.write("kernel.c", "")))
         self.assertIn("is not a text file", self.refusal(self.write("binary.ptx", b"\x7fELF\2\1\0\0\1")))
         self.assertIn("--grid is missing", self.refusal(self.write("idle.ptx", PTX_HEAD + ".entry idle() { ret; }")))
+
+    def test_no_output_replaces_a_kernel_file(self):
+        kernel = self.write("k.ptx", VECTOR_ADD.read_text())
+        for option in ("--json", "--report"):
+            self.assertIn("would replace './k.ptx'", self.refusal("k.ptx", option, "./k.ptx"))
+        self.assertIn("not replace", self.run_tool(SIMT_AS, "k.ptx --timed-form -o ./k.ptx", status=2).stderr)
+        self.assertEqual(kernel.read_text(), VECTOR_ADD.read_text())
 
     def test_sources_in_other_encodings(self):
         text = "// Größe\n" + VECTOR_ADD.read_text().rstrip()
@@ -104,6 +112,12 @@ class DefaultLaunchTest(ToolTest):
         run = self.launch(VECTOR_ADD, "--grid 2 --arg n=3 --arg C=f32:4")
         self.assertEqual(run.buffers["C"], [2, 3, 4, 0])
         self.assertEqual([run.stats["launches"][0][key] for key in ("grid", "block")], [[2, 1, 1], [256, 1, 1]])
+
+    def test_a_macro_replaces_the_default_one(self):
+        self.write("k.cu", "// simt-run --grid 1 --block 1 -D N=2 -D NM=3\n"
+                   "__global__ void k(int* x) { *x = N * NM; }\n")
+        run = self.launch("k.cu --arg x=i32:1 --block 1 -D N=5")
+        self.assertEqual((run.buffers["x"], run.stderr), ([15], ""))
 
     def test_a_whole_launch_replaces_the_default(self):
         launch = "--grid 1 --block 2 --arg x=f32:2:iota --arg y=f32:2:iota --arg z=f32:2 --arg count=2"

@@ -123,6 +123,9 @@ class DataFileTest(DataTest):
         self.write("home/a.tsv", "1\t2\n")
         with mock.patch.dict(os.environ, HOME=str(self.folder / "home")):
             self.assertEqual(self.launch(LAUNCH, "--arg x=i32:2:file=~/a.tsv").buffers["x"], [1, 2])
+            self.write("deep/k.ptx", "// simt-run --arg x=i32:2:file=~/a.tsv\n" + (self.folder / "idle.ptx").read_text())
+            self.run_tool(SIMT_RUN, "deep/k.ptx --grid 1 --block 1 --save x=~/b.csv")
+        self.assertEqual((self.folder / "home/b.csv").read_text(), "1\n2\n")
 
     def test_shapes_may_differ_only_by_joined_dimensions(self):
         contents = npy("|u1", (4, 3, 2), bytes(range(24)))

@@ -4,6 +4,7 @@
 #include "tools/common/device.h"
 #include "tools/common/files.h"
 #include "tools/common/pasted.h"
+#include "tools/common/paths.h"
 #include "tools/common/source.h"
 
 struct settings {
@@ -87,6 +88,8 @@ static bool translate(const char *path, const struct settings *settings)
 {
     if (has_extension(settings->output, ".cu") || has_extension(settings->output, ".cl"))
         return fail("the output is PTX, so it should not replace '%s'", settings->output);
+    if (settings->timed_form && paths_are_same(settings->output, path))
+        return fail("the timed form is not PTX, so it should not replace '%s'", path);
     char *text = check_writable(settings->output) ? source_read(path) : NULL;
     if (!text)
         return false;

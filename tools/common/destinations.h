@@ -10,6 +10,8 @@ struct destination {
 
 /* Before the work: each can be written, and replaces neither another nor a kernel or one of the inputs. */
 bool destinations_check(const struct destination *destinations, size_t count, struct words inputs);
+/* The same for paths alone, which may be NULL. */
+bool destinations_check_paths(struct words paths, struct words inputs);
 bool destinations_write(const struct destination *destinations, size_t count, const void *results);
 /* Standard output, unless one of them goes there. */
 FILE *destinations_text_stream(const struct destination *destinations, size_t count);

@@ -1,5 +1,6 @@
 #include "tools/common/paths.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -41,6 +42,12 @@ const char *path_beside(const char *file, const char *path)
         path += strlen("../");
     }
     return lasting_format("%s%s", folder, path);
+}
+
+const char *path_from_home(const char *path)
+{
+    const char *home = getenv("HOME");
+    return home && after_prefix(path, "~/") ? lasting_format("%s%s", home, path + 1) : path;
 }
 
 const char *path_join(const char *folder, const char *name)

@@ -1,8 +1,25 @@
 #include "tools/common/source.h"
 
+#include <string.h>
+
 #include "tools/common/files.h"
 
 enum { LARGEST_SOURCE_BYTES = 64 << 20 };
+
+static bool define_one_macro(const char *a, const char *b)
+{
+    size_t length = strcspn(a, "=(");
+    return length == strcspn(b, "=(") && strncmp(a, b, length) == 0;
+}
+
+bool option_define(void *field, const struct option *option, const char *value)
+{
+    struct words *defines = field;
+    for (size_t i = 0; i < defines->count; i++)
+        if (define_one_macro(defines->items[i], value))
+            return option_string(&defines->items[i], option, value);
+    return option_words(defines, option, value);
+}
 
 static bool match_language(const char *path, enum simt_language *language)
 {

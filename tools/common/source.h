@@ -17,10 +17,12 @@ struct compile_options {
         .optimisation_level = LEVEL_NOT_GIVEN \
     }
 
+option_reader option_define; /* struct words; a later one for the same macro replaces the earlier */
+
 /* Rows for the option table of a structure whose member `compile` is a struct compile_options. */
 // clang-format off
 #define COMPILE_OPTIONS(settings)                                                                    \
-    {"-D", "NAME[=VALUE]", "Define a macro", option_words, offsetof(settings, compile.defines),      \
+    {"-D", "NAME[=VALUE]", "Define a macro", option_define, offsetof(settings, compile.defines),     \
      .in_file = true},                                                                               \
     {"-I", "DIR", "Look for headers in DIR", option_words,                                           \
      offsetof(settings, compile.include_folders), .in_file = false},                                 \

@@ -81,8 +81,6 @@ bool tracing_check(const struct tracing *tracing, bool functional, bool has_repo
                         path);
         if (functional && format->format != SIMT_TRACE_JSON_LINES)
             return fail("--trace-file %s: this format needs timing; leave out --functional", path);
-        if (!check_writable(path))
-            return false;
     }
     return true;
 }

@@ -147,16 +147,8 @@ static bool raw_read(const struct array *array, const char *path)
                 array->count, array->type->name, wanted);
 }
 
-/* A shell leaves the ~ in x=f32:4:file=~/data.csv alone. */
-static const char *with_home_folder(const char *path)
-{
-    const char *home = getenv("HOME");
-    return home && after_prefix(path, "~/") ? lasting_format("%s%s", home, path + 1) : path;
-}
-
 bool data_file_read(struct array *array, const char *path, enum decimal_mark decimal)
 {
-    path = with_home_folder(path);
     const struct format *format = format_of(path);
     if (!format)
         return false;
@@ -179,7 +171,7 @@ bool data_file_read(struct array *array, const char *path, enum decimal_mark dec
 bool data_file_check(const struct array *array, const char *path)
 {
     const struct format *format = format_of(path);
-    return format && (!format->check_shape || format->check_shape(array, path)) && check_writable(path);
+    return format && (!format->check_shape || format->check_shape(array, path));
 }
 
 bool data_file_write(const struct array *array, const char *path)

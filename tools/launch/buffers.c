@@ -22,6 +22,7 @@ static uint64_t default_seed(const struct binding *bindings, const struct bindin
 
 const char *binding_data_path(const struct binding *binding, const char *path)
 {
+    path = path_from_home(path);
     /* A default launch may also name a file in the working folder. */
     const char *beside = path_beside(binding->file, path);
     return binding->is_default && !path_exists(beside) && path_exists(path) ? path : beside;

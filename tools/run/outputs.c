@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/common/files.h"
+#include "tools/common/destinations.h"
+#include "tools/common/paths.h"
 #include "tools/launch/expectation.h"
 
 struct save {
@@ -29,11 +30,12 @@ static bool plan_save(struct save *save, const struct buffers *buffers, const ch
     const struct buffer *buffer = buffers_find(buffers, lasting_format("%.*s", (int)length, text), "--save");
     if (!buffer)
         return false;
-    *save = (struct save){&buffer->array, text + length + 1};
+    *save = (struct save){&buffer->array, path_from_home(text + length + 1)};
     return data_file_check(save->array, save->path);
 }
 
-static bool check_paths_differ(const struct outputs *outputs)
+/* A buffer may be saved to the file that it came from, so data files are not among the inputs. */
+static bool check_paths(const struct outputs *outputs)
 {
     const struct settings *settings = outputs->settings;
     struct words paths = {0};
@@ -41,13 +43,8 @@ static bool check_paths_differ(const struct outputs *outputs)
     words_add(&paths, settings->place.report_path);
     for (size_t i = 0; i < settings->saves.count; i++)
         words_add(&paths, outputs->saves[i].path);
-    for (size_t i = 0; i < settings->tracing.files.count; i++)
-        words_add(&paths, settings->tracing.files.items[i]);
-    for (size_t i = 0; i < paths.count; i++)
-        for (size_t earlier = 0; paths.items[i] && earlier < i; earlier++)
-            if (paths.items[earlier] && strcmp(paths.items[earlier], paths.items[i]) == 0)
-                return fail("two outputs would both be written to '%s'", paths.items[i]);
-    return true;
+    words_append(&paths, settings->tracing.files);
+    return destinations_check_paths(paths, (struct words){0});
 }
 
 const struct outputs *outputs_plan(const struct buffers *buffers)
@@ -71,13 +68,9 @@ const struct outputs *outputs_plan(const struct buffers *buffers)
         if (!expectation_parse(&outputs->expectations[i], "--expect", settings->expectations.items[i],
                                settings->functional))
             return NULL;
-    if (settings->json && !check_writable(settings->json))
-        return NULL;
-    if (settings->place.report_path && !check_writable(settings->place.report_path))
-        return NULL;
     if (!tracing_check(&settings->tracing, settings->functional, settings->place.report_path))
         return NULL;
-    return check_paths_differ(outputs) ? outputs : NULL;
+    return check_paths(outputs) ? outputs : NULL;
 }
 
 static bool write_files(const struct outputs *outputs, bool with_buffers)
