@@ -97,6 +97,16 @@ static const struct launch_record *record_of(const struct simt_result *result)
     return &((const struct result_entry *)result)->record;
 }
 
+const char *simt_finding_kind(size_t index)
+{
+    static const char *const kinds[] = {
+        "out-of-bounds",      "misaligned", "deadlock",    "barrier-divergence", "race",     "uninitialized",
+        "schedule-dependent", "assertion",  "trap",        "bad-call",           "bad-free", "stack-overflow",
+        "invalid-texture",    "limit",      "interrupted",
+    };
+    return index < COUNT_OF(kinds) ? kinds[index] : NULL;
+}
+
 struct simt_figure simt_figure(size_t index)
 {
     if (index >= FIGURE_COUNT)

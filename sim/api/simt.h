@@ -345,8 +345,11 @@ struct simt_launch_options {
     uint32_t global_offset[3], work_dimensions;     /* for OpenCL: %envreg3 to %envreg6 */
 };
 
+/* Every kind that a finding can have, as in "out-of-bounds". NULL past the last. */
+const char *simt_finding_kind(size_t index);
+
 struct simt_finding {
-    const char *kind; /* as in "out-of-bounds" */
+    const char *kind;
     const char *message;
     const char *file; /* the CUDA or OpenCL source if that is known, else the PTX; "" if neither */
     uint32_t line, ptx_line;

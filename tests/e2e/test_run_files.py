@@ -1,9 +1,10 @@
 """What run files can say, and what is wrong in them."""
 
+import re
 import struct
 
 from run_files import HEAD, LAUNCH, SCALE, RunFileTest
-from support import KERNELS, SIMT_TEST, pack
+from support import KERNELS, ROOT, SIMT_TEST, pack
 
 RACE = "__global__ void scale(float* x, float by)\n{\n    x[0] = threadIdx.x * by;\n}\n"
 
@@ -59,6 +60,28 @@ class ExpectationTest(RunFileTest):
                              ("finding deadlock", False), ("no findings", False), ("cycles >= 1", False)])
         self.assertIn("none, and --check is off", self.check(LAUNCH + "expect finding race\n", status=1))
 
+    def test_every_kind_that_the_simulator_raises_can_be_expected_and_is_in_the_manual(self):
+        raisers = "warp_fault|fault_at|stop_with_whereabouts|remark"
+        literal = re.compile(rf'(?:\b(?:{raisers})\([^";{{]*|\[INCIDENT_\w+\] = |#define KIND )"([a-z-]+)"')
+        raised = {kind for path in (ROOT / "sim").rglob("*.c") for kind in literal.findall(path.read_text("utf-8"))}
+        listed = re.search("the kinds are (.*)", self.check(LAUNCH + "expect finding xyzzy\n", status=2))[1]
+        self.assertEqual(set(listed.split(", ")), raised)
+        manual = (ROOT / "docs/checkers.md").read_text("utf-8")
+        self.assertEqual([kind for kind in raised if f"`{kind}`" not in manual], [])
+
+    def test_only_a_failing_test_shows_what_its_kernels_printed(self):
+        self.write("scale.cu", SCALE.replace("x[i] *= by;", 'printf("x%c%d\\n", 27, i);'))
+        self.assertNotIn("printed", self.check(LAUNCH))
+        text = self.check(LAUNCH + "launch --grid 1 --block 2 --arg x=@x --arg by=1\nexpect x[1] = 2\n", status=1)
+        shown = [line.strip() for line in text[text.index("What scale"):].splitlines()]
+        self.assertEqual(shown[:25], ["What scale printed, launched on line 3:", *(f"| x?{i}" for i in range(20)),
+                                      "and 12 more", "What scale printed, launched on line 4:", "| x?0", "| x?1"])
+
+    def test_a_passing_test_shows_that_its_data_was_rounded(self):
+        self.write("big.csv", f"{2**24 + 1}\n")
+        body = f"buffer y = f32:1:fill={2**24}\n{LAUNCH}expect y = file=big.csv\n"
+        self.assertIn("a.simt:5: warning: big.csv: 1 of the integers", self.check(body))
+
     def test_a_fault_ends_its_case(self):
         text = self.check(LAUNCH.replace("f32:32", "f32:8") + "expect x = fill=7\n", status=1)
         self.assertIn("scale.cu:4: error: out-of-bounds", text)
@@ -84,6 +107,10 @@ class LaunchTest(RunFileTest):
                    "case one\nlaunch\nexpect x = fill=2\n"
                    "case Bob's other # one\nlaunch --arg by=5\nexpect x = fill=5\n")
         self.assertEqual(self.again("--list"), "a.simt: one\na.simt: Bob's other\n")
+
+    def test_the_options_of_a_case_override_the_shared_ones(self):
+        self.check("options --grid 1 --block 32 --arg x=@x --arg by=2\ncase a\noptions --arg by=3 --block 1\n"
+                   "launch\nbuffer x = f32:32:fill=1\nexpect x[0:2] = 3 1\n")
 
     def test_caches_are_cold_unless_they_are_kept(self):
         twice = LAUNCH + "launch --grid 1 --block 32 --arg x=@x --arg by=2\n"
@@ -158,6 +185,11 @@ class MistakeTest(RunFileTest):
             ("// why\n", 3, "starts with #"),
             (LAUNCH + "expect cycles = 1 // why\n", 4, "starts with #"),
             (LAUNCH + "expect finding race:x\n", 4, "KIND:LINE"),
+            (LAUNCH + "expect finding uninitialised:4\n", 4, "did you mean 'uninitialized'?"),
+            ("options --arg by=1\noptions --arg by=2\n", 4, "--arg by is given twice"),
+            ("buffer data = f32:32\n" + LAUNCH.replace("f32:32:iota", "@dta+1"), 4, "did you mean 'data'?"),
+            ("buffer x = f32:32\n" + LAUNCH.replace("f32:32:iota", "x"), 4, "passed as @NAME"),
+            ("case a\n" + LAUNCH.replace("f32", "float") + "case b\n", 4, "unknown type 'float'"),
         ]
         for body, line, message in rows:
             with self.subTest(body):
@@ -183,6 +215,8 @@ class MistakeTest(RunFileTest):
                             (LAUNCH + "expect x = file=absent.npy\n", "a.simt:4: error: cannot read"),
                             (LAUNCH + "expect x = 0\n", "a.simt:4: error: 'x' has 32 values"),
                             (LAUNCH + "expect x[32] = 0\n", "a.simt:4: error: expect x[32]"),
+                            (LAUNCH + "launch model.cu --grid 1 --block 1\n", "a.simt:4: error: cannot read"),
+                            (LAUNCH + "launch scale.cu --kernel k --grid 1 --block 1\n", "no kernel named 'k'"),
                             ("gpus h10\n" + LAUNCH, "'h10' is neither"),
                             ("options --set nope=1\n" + LAUNCH, "unknown setting")):
             self.assertIn(place, self.check(body, "--source scale.cu", status=2))

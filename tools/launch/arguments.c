@@ -29,6 +29,38 @@ static enum value_form form_of(const char *value)
     return strchr(value, ':') ? FORM_BUFFER : FORM_NUMBER;
 }
 
+static bool is_truth_value(const char *value)
+{
+    return strcmp(value, "true") == 0 || strcmp(value, "false") == 0;
+}
+
+static bool check_spelling(const struct binding *binding, struct words buffers)
+{
+    const char *value = binding->value, *contents;
+    enum value_form form = form_of(value);
+    if (form == FORM_BUFFER)
+        return array_parse(&(struct array){0}, value, &contents, binding->context);
+    if (value[0] == '@') {
+        const char *name = words_split(value + 1, '+').items[0];
+        return words_find(buffers, name) < buffers.count ||
+               fail("%s: no buffer is named '%s'%s", binding->context, name,
+                    suggestion(name, buffers.items, buffers.count));
+    }
+    struct number number;
+    if (form != FORM_NUMBER || number_parse(value, &number) || is_truth_value(value))
+        return true;
+    return fail("%s: '%s' is not a number; a buffer is passed as @NAME, or made with TYPE:COUNT[:INIT]",
+                binding->context, value);
+}
+
+bool arguments_check_spelling(const struct binding *bindings, struct words buffers)
+{
+    for (; bindings; bindings = bindings->next)
+        if (!check_spelling(bindings, buffers))
+            return false;
+    return true;
+}
+
 /* Follows an error about the arguments. */
 static void show_parameters(const struct simt_kernel *kernel)
 {
@@ -88,7 +120,7 @@ static bool store_number(const struct argument *argument)
     if (parameter->kind == SIMT_PARAMETER_POINTER && strcmp(value, "0") == 0)
         return true;
     const struct element_type *type = scalar_type(parameter, value);
-    if (type && type->bytes == 1 && (strcmp(value, "true") == 0 || strcmp(value, "false") == 0))
+    if (type && type->bytes == 1 && is_truth_value(value))
         value = value[0] == 't' ? "1" : "0";
     if (!type ||
         (parameter->kind == SIMT_PARAMETER_BOOL && strcmp(value, "0") != 0 && strcmp(value, "1") != 0))

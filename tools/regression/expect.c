@@ -44,16 +44,29 @@ static bool parse_gpus(struct expect *expect, struct words names, const struct e
     return expect->gpus.count || fail("'on' needs a GPU, as in: expect cycles = 5719 on h100");
 }
 
+static bool check_finding_kind(const char *kind)
+{
+    struct words kinds = {0};
+    for (size_t i = 0; simt_finding_kind(i); i++)
+        words_add(&kinds, simt_finding_kind(i));
+    if (words_find(kinds, kind) < kinds.count)
+        return true;
+    const char *hint = suggestion(kind, kinds.items, kinds.count);
+    return fail("no kind of finding is named '%s'%s", kind,
+                *hint ? hint : lasting_format("; the kinds are %s", words_join(kinds, ", ")));
+}
+
 /* finding: KIND [':' LINE] */
 static bool parse_finding(struct expect *expect, struct words words)
 {
     struct words parts = words_split(words.count == 1 ? words.items[0] : "", ':');
     expect->kind = EXPECT_FINDING;
     expect->finding_kind = parts.items[0];
-    return (*parts.items[0] && parts.count <= 2 &&
-            (parts.count == 1 ||
-             (parse_count(parts.items[1], &expect->finding_line) && expect->finding_line))) ||
-           fail("a finding is KIND or KIND:LINE, as in: expect finding race:12");
+    bool has_line =
+        parts.count == 2 && parse_count(parts.items[1], &expect->finding_line) && expect->finding_line;
+    if (!*expect->finding_kind || (parts.count > 1 && !has_line))
+        return fail("a finding is KIND or KIND:LINE, as in: expect finding race:12");
+    return check_finding_kind(expect->finding_kind);
 }
 
 static bool parse_figure(struct expect *expect, const char *text, const struct expect_scope *scope)

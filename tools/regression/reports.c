@@ -59,7 +59,7 @@ void report_test(FILE *stream, const struct test *test)
                        : test->verdict >= VERDICT_ERROR  ? "ERROR"
                                                          : "FAIL";
     fprintf(stream, "%-6s%s\n", word, test_full_name(test));
-    if (!test_has_passed(test))
+    if (!test->is_accepted)
         write_lines(stream, "      ", test->messages);
     fflush(stream);
 }

@@ -3,7 +3,7 @@
 
 #include "tools/regression/suite.h"
 
-/* A line, and the messages if it has not passed. */
+/* A line, and the messages unless its figures were accepted. */
 void report_test(FILE *stream, const struct test *test);
 /* The figures that moved, the score of each source, and the totals. */
 void report_summary(FILE *stream, const struct suite *suite);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tools/common/paths.h"
+#include "tools/launch/arguments.h"
 #include "tools/regression/expect.h"
 #include "tools/regression/statement.h"
 
@@ -46,16 +47,31 @@ static bool read_source(struct parser *parser, struct words words)
     return true;
 }
 
+/* Adds options that may replace the arguments given so far. */
+static bool read_overrides(const struct parser *parser, struct words words, struct settings *settings)
+{
+    for (struct binding *binding = settings->bindings; binding; binding = binding->next)
+        binding->is_default = true;
+    return options_read(parser->launch_options, words, NULL, settings, &settings->files);
+}
+
+/* The options that the cases share, and then the case's own. */
+static bool read_case_options(const struct parser *parser, struct settings *settings)
+{
+    struct words shared = parser->shared.options;
+    *settings = (struct settings)SETTINGS_DEFAULTS;
+    return read_overrides(parser, shared, settings) &&
+           read_overrides(parser, words_from(parser->current->options, shared.count), settings);
+}
+
 static bool read_options(struct parser *parser, struct words words)
 {
-    struct settings tried = SETTINGS_DEFAULTS;
-    if (!options_read(parser->launch_options, words, NULL, &tried, &tried.files))
-        return false;
-    if (tried.files.count)
-        return fail("'%s' is not an option", tried.files.items[0]);
     words_append(&parser->current->options, words);
-    return strlen(words_join(parser->current->options, " ")) <= MOST_OPTION_BYTES ||
-           fail("the options of a case are longer than the limit of %d bytes", MOST_OPTION_BYTES);
+    if (strlen(words_join(parser->current->options, " ")) > MOST_OPTION_BYTES)
+        return fail("the options of a case are longer than the limit of %d bytes", MOST_OPTION_BYTES);
+    struct settings tried;
+    return read_case_options(parser, &tried) &&
+           (!tried.files.count || fail("'%s' is not an option", tried.files.items[0]));
 }
 
 static bool read_gpus(struct parser *parser, struct words words)
@@ -112,10 +128,22 @@ static bool read_buffer(struct parser *parser, struct words words)
     return array_parse(&array, binding.value, &contents, binding.context) && add_buffer(parser, binding);
 }
 
+/* At the end of the case, since a `buffer` line may follow a launch that uses it. */
+static bool check_arguments(const struct parser *parser)
+{
+    for (const struct launch_step *launch = parser->current->launches; launch; launch = launch->next) {
+        statement_set_place(parser->file->path, launch->line);
+        if (!arguments_check_spelling(launch->settings.bindings, parser->scope.buffers))
+            return false;
+    }
+    statement_set_place(parser->file->path, parser->line);
+    return true;
+}
+
 static bool end_case(const struct parser *parser)
 {
     if (parser->current->launches)
-        return true;
+        return check_arguments(parser);
     statement_set_place(parser->file->path, parser->current->line);
     return fail("this %s has no launch", parser->current == &parser->shared ? "file" : "case");
 }
@@ -160,19 +188,15 @@ static bool chooses_device(const struct device_choices *device)
            checking->shuffle || checking->schedules;
 }
 
-/* A launch's own arguments replace those of the case's options. */
 static bool read_settings(const struct parser *parser, struct words words, struct settings *settings)
 {
-    struct settings own = *settings = (struct settings)SETTINGS_DEFAULTS;
-    if (!options_read(parser->launch_options, words, NULL, &own, &own.files))
+    struct settings own = SETTINGS_DEFAULTS;
+    if (!read_overrides(parser, words, &own))
         return false;
     if (parser->launch && chooses_device(&own.device))
         return fail(
             "the launches of a case share one GPU and its checkers; choose them on an 'options' line");
-    options_read(parser->launch_options, parser->current->options, NULL, settings, &settings->files);
-    for (struct binding *binding = settings->bindings; binding; binding = binding->next)
-        binding->is_default = true;
-    return options_read(parser->launch_options, words, NULL, settings, &settings->files);
+    return read_case_options(parser, settings) && read_overrides(parser, words, settings);
 }
 
 static void resolve_paths(const struct parser *parser, struct settings *settings)

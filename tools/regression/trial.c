@@ -10,6 +10,8 @@
 #include "tools/launch/launch.h"
 #include "tools/regression/changes.h"
 #include "tools/regression/expect.h"
+#include "tools/regression/findings.h"
+#include "tools/regression/printed.h"
 #include "tools/regression/statement.h"
 #include "tools/regression/values.h"
 
@@ -24,6 +26,7 @@ struct launch {
     const struct simt_kernel *kernel;
     struct record *record;         /* if a figure of it is expected */
     const struct record *baseline; /* of that record, or NULL */
+    const char *printed;           /* or NULL */
     bool needs_explaining;
 };
 
@@ -97,22 +100,35 @@ static bool compile(const struct attempt *attempt, struct launch *owner)
     owner->text = source_read(settings->path);
     owner->module =
         owner->text ? source_compile(settings->path, owner->text, &settings->compile, kernels) : NULL;
-    owner->image =
-        owner->module ? simt_image_create(attempt->buffers.device, owner->module, tool_log()) : NULL;
-    return show_log(owner->image);
+    return owner->module;
 }
 
-static bool find_kernels(const struct attempt *attempt)
+/* A file that --source does not replace, such as a model answer, is no student's fault. */
+static bool judge_code(struct attempt *attempt, const struct launch *launch)
 {
-    for (struct launch *launch = attempt->launches; launch < attempt->launches + attempt->launch_count;
-         launch++) {
-        speak_of(attempt, launch->step->line);
-        if (launch->owner == launch && !compile(attempt, launch))
-            return false;
-        launch->kernel = simt_module_find_kernel(launch->owner->module, launch->settings.kernel, tool_log());
-        if (!show_log(launch->kernel))
+    bool is_the_graders = attempt->trial->source && launch->step->settings.path;
+    return judge(attempt, is_the_graders ? VERDICT_MISTAKE : VERDICT_ERROR);
+}
+
+static bool load_kernel(struct attempt *attempt, struct launch *launch)
+{
+    speak_of(attempt, launch->step->line);
+    if (launch->owner == launch) {
+        if (!compile(attempt, launch))
+            return judge_code(attempt, launch);
+        launch->image = simt_image_create(attempt->buffers.device, launch->module, tool_log());
+        if (!show_log(launch->image))
             return false;
     }
+    launch->kernel = simt_module_find_kernel(launch->owner->module, launch->settings.kernel, tool_log());
+    return show_log(launch->kernel) || judge_code(attempt, launch);
+}
+
+static bool load_kernels(struct attempt *attempt)
+{
+    for (size_t i = 0; i < attempt->launch_count; i++)
+        if (!load_kernel(attempt, &attempt->launches[i]))
+            return false;
     return true;
 }
 
@@ -135,59 +151,6 @@ static bool make_buffers(struct attempt *attempt)
 static bool is_wanted(const struct attempt *attempt, const struct expect *expect, enum expect_kind kind)
 {
     return expect->kind == kind && expect_holds_on(expect, attempt->trial->gpu);
-}
-
-static bool describes(const struct expect *expect, const struct simt_finding *finding)
-{
-    return strcmp(expect->finding_kind, finding->kind) == 0 &&
-           (!expect->finding_line || expect->finding_line == finding->line);
-}
-
-static bool is_expected(const struct attempt *attempt, const struct launch *launch,
-                        const struct simt_finding *finding)
-{
-    for (const struct expect *expect = launch->step->expects; expect; expect = expect->next)
-        if (is_wanted(attempt, expect, EXPECT_FINDING) && describes(expect, finding))
-            return true;
-    return false;
-}
-
-/* Returns whether there were only expected ones. */
-static bool check_findings(struct attempt *attempt, const struct launch *launch,
-                           const struct simt_result *result)
-{
-    struct words kinds = {0};
-    for (size_t i = 0; i < result->finding_count; i++)
-        if (!is_expected(attempt, launch, result->findings[i]) &&
-            words_find(kinds, result->findings[i]->kind) == kinds.count)
-            words_add(&kinds, result->findings[i]->kind);
-    if (!kinds.count)
-        return true;
-    if (worker_is_late() && !result->has_ended)
-        fail("%s ran out of time (--timeout)", launch->kernel->name);
-    else
-        fail("%s has findings that are not expected: %s", launch->kernel->name, words_join(kinds, ", "));
-    char *messages = simt_result_messages(result);
-    fputs(messages, stderr);
-    free(messages);
-    return judge(attempt, VERDICT_FAILED);
-}
-
-static void check_finding(struct attempt *attempt, const struct expect *expect,
-                          const struct simt_result *result)
-{
-    struct words found = {0};
-    for (size_t i = 0; i < result->finding_count; i++) {
-        if (describes(expect, result->findings[i]))
-            return;
-        words_add(&found,
-                  lasting_format("%s:%" PRIu32, result->findings[i]->kind, result->findings[i]->line));
-    }
-    const char *line = expect->finding_line ? lasting_format(":%" PRIu64, expect->finding_line) : "";
-    const char *none = attempt->launches->settings.device.checking.check ? "none" : "none, and --check is off";
-    fail("expected the finding %s%s, but the launch has %s", expect->finding_kind, line,
-         found.count ? words_join(found, ", ") : none);
-    judge(attempt, VERDICT_FAILED);
 }
 
 /* Of the launches that a wrong figure sums, those that have moved are explained, or else the last. */
@@ -224,10 +187,11 @@ static void check_figure(struct attempt *attempt, struct launch *launch, const s
 
 static void check_expects(struct attempt *attempt, struct launch *launch, const struct simt_result *result)
 {
+    bool is_checking = attempt->launches->settings.device.checking.check;
     for (const struct expect *expect = launch->step->expects; expect; expect = expect->next) {
         speak_of(attempt, expect->line);
-        if (is_wanted(attempt, expect, EXPECT_FINDING))
-            check_finding(attempt, expect, result);
+        if (is_wanted(attempt, expect, EXPECT_FINDING) && !findings_include(result, expect, is_checking))
+            judge(attempt, VERDICT_FAILED);
         if (is_wanted(attempt, expect, EXPECT_FIGURE))
             check_figure(attempt, launch, expect);
         if (is_wanted(attempt, expect, EXPECT_VALUES))
@@ -280,8 +244,12 @@ static bool run_launch(struct attempt *attempt, struct launch *launch)
     const struct simt_result *result = launch_and_record(attempt, launch);
     if (!result)
         return judge(attempt, VERDICT_ERROR);
-    if (!check_findings(attempt, launch, result) && !result->has_ended)
-        return false;
+    launch->printed = printed_excerpt(result);
+    if (!findings_are_expected(result, launch->step->expects, attempt->trial->gpu, launch->kernel->name)) {
+        judge(attempt, VERDICT_FAILED);
+        if (!result->has_ended)
+            return false;
+    }
     check_expects(attempt, launch, result);
     simt_device_forget_results(attempt->buffers.device);
     return true;
@@ -292,11 +260,19 @@ static void run_launches(struct attempt *attempt)
     for (size_t i = 0; i < attempt->launch_count; i++)
         if (!run_launch(attempt, &attempt->launches[i]))
             break;
-    for (size_t i = 0; i < attempt->launch_count; i++) {
-        const struct launch *launch = &attempt->launches[i];
+}
+
+/* What the kernels printed comes last, since a test's messages are cut off when they grow long. */
+static void explain_failure(const struct attempt *attempt)
+{
+    const struct launch *end = attempt->launches + attempt->launch_count;
+    for (const struct launch *launch = attempt->launches; launch < end; launch++)
         if (launch->needs_explaining)
             changes_explain(launch->baseline, launch->record, launch->kernel->name);
-    }
+    for (const struct launch *launch = attempt->launches; launch < end; launch++)
+        if (launch->printed)
+            fprintf(stderr, "What %s printed, launched on line %u:\n%s", launch->kernel->name,
+                    launch->step->line, launch->printed);
 }
 
 struct trial_result trial_run(const struct trial *trial)
@@ -304,12 +280,14 @@ struct trial_result trial_run(const struct trial *trial)
     struct attempt attempt = {trial, .figures_end = &attempt.result.figures,
                               .records_end = &attempt.result.records};
     plan_launches(&attempt);
-    if (create_device(&attempt) && find_kernels(&attempt) && make_buffers(&attempt))
+    if (create_device(&attempt) && load_kernels(&attempt) && make_buffers(&attempt))
         run_launches(&attempt);
     else
         judge(&attempt, VERDICT_ERROR);
     if (attempt.buffers.has_wrong_contents)
         judge(&attempt, VERDICT_MISTAKE);
+    if (attempt.result.verdict != VERDICT_PASSED)
+        explain_failure(&attempt);
     tool_set_place(NULL);
     for (size_t i = 0; i < attempt.launch_count; i++)
         simt_image_free(attempt.launches[i].image);
