@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import unittest
+from unittest import mock
 from xml.etree import ElementTree
 
 from run_files import SCALE, SPIN, wait_until
@@ -82,6 +83,20 @@ class AxisTest(SweepTest):
         self.assertEqual([row["status"] for row in rows], ["stopped", "refused", "ok"])
         self.assertIn("typo.cu:4:", rows[1]["reason"])
 
+    def test_a_mistake_in_one_value_is_a_row_and_an_error(self):
+        for axis, message in (("kernel=scale,typo", "no kernel named 'typo'; it has: scale(float *x, float by)"),
+                              ("set:warp_scheduling=round-robin,typo", "cannot be 'typo'"),
+                              ("arg:by=1,two", "'two' is not a number"),
+                              ("arg:x=f32:32,f32:32:file=absent.csv", "cannot read 'absent.csv'")):
+            with self.subTest(axis):
+                words = f"{LAUNCH} --grid 1 --block 32 --vary {axis}"
+                self.assertEqual([row["status"] for row in self.rows(words, status=2)], ["ok", "wrong"])
+                self.assertIn(message, self.error(words, "--quiet"))
+
+    def test_a_buffer_that_the_gpu_cannot_hold_is_no_mistake(self):
+        rows = self.rows(LAUNCH, "--grid 1 --block 32 --set memory_mb=1 --vary arg:x=f32:32,f32:1000000")
+        self.assertEqual([row["status"] for row in rows], ["ok", "refused"])
+
     def test_sweeps_that_mislead_get_a_warning(self):
         self.assertIn("--total-threads", self.sweep(KERNELS / "vector_add.cu", "--vary block=32,64").stderr)
         self.assertIn("never mentions the macro N",
@@ -105,7 +120,10 @@ class AxisTest(SweepTest):
             ("--vary shared=1 --functional --figures cycles", "does not count"), ("--vary shared=1 --shard 0/2", "I/N"),
             ("--vary shared=1 --shard 1/2", "needs a file"), ("--vary shared=1 --csv absent/a.csv", "cannot write"),
             ("--vary shared=1 --csv scale.cu", "is an input"),
-            ("--vary set:nope=1,2 --quiet", "no point could be launched"),
+            ("--vary set:nope=1,2 --quiet", "with nope=1: unknown setting"),
+            ("--vary block=2048,4096 --quiet", "no point could be launched: a block has 2048"),
+            ("--vary max_registers=8", "did you mean 'max-registers'?"),
+            ("--vary file=scale.cu", "add 'scale.cu' to its values"),
         ):
             with self.subTest(words):
                 self.assertIn(message, self.error(LAUNCH, "--grid 1 --block 32", words))
@@ -214,6 +232,14 @@ class ResumeTest(SweepTest):
         self.write("r", stored.replace(b"format 1", b"format 2"))
         self.assertIn("has format 2", self.error(words))
 
+    def test_a_data_file_in_the_home_folder_is_an_input_too(self):
+        words = "scale.cu --grid 1 --block 1 --arg x=f32:1:file=~/x.txt --vary arg:by=1,2 --results r"
+        with mock.patch.dict(os.environ, HOME=str(self.folder)):
+            self.write("x.txt", "1\n")
+            self.sweep(words)
+            self.write("x.txt", "2\n")
+            self.assertIn("holds another sweep", self.error(words))
+
     def test_two_sweeps_never_write_one_file(self):
         with open(self.folder / "r", "w") as held:
             fcntl.lockf(held, fcntl.LOCK_EX)
@@ -244,6 +270,12 @@ class ShardTest(SweepTest):
                                ("a scale.cu", "not a file of sweep")):
             self.assertIn(message, self.error("--merge --csv s.csv", files))
             self.assertFalse((self.folder / "s.csv").exists())
+
+    def test_a_wrong_point_fails_its_shard_and_the_merge(self):
+        words = f"{LAUNCH} --grid 1 --block 32 --vary kernel=scale,typo --quiet"
+        self.sweep(words, "--shard 1/2 --results a")
+        self.assertIn("with kernel=typo", self.error(words, "--shard 2/2 --results b"))
+        self.assertIn("with kernel=typo", self.error("--merge a b"))
 
     def shell(self, script, **variables):
         environment = {**os.environ, "PATH": f"{BUILD / 'tools'}{os.pathsep}{os.environ['PATH']}", **variables}

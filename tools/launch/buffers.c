@@ -121,8 +121,10 @@ const struct buffer *buffers_add(struct buffers *buffers, const struct binding *
         return NULL;
     buffer->address =
         is_variable ? place_in_variable(buffers, binding, array) : allocate(buffers, array, contents);
-    if (!buffer->address)
+    if (!buffer->address) {
+        buffers->is_out_of_room = !is_variable;
         return NULL;
+    }
     bool is_written = strcmp(contents, "none") != 0;
     array->data = simt_map(buffers->device, (struct simt_span){buffer->address, array_bytes(array)},
                            is_written ? SIMT_WRITE : SIMT_READ, tool_log());

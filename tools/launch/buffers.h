@@ -16,6 +16,7 @@ struct buffers {
     const struct settings *settings;
     struct buffer *first;
     bool has_wrong_contents; /* one could not be filled, which is no kernel's fault */
+    bool is_out_of_room;     /* one could not be allocated */
 };
 
 struct buffer_part {

@@ -26,6 +26,15 @@ static const struct {
     {"set:", "--set"},
 };
 
+const char *axis_suggestion(const char *name)
+{
+    struct words names = {0};
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        if (!strchr(targets[i].target, ':'))
+            words_add(&names, targets[i].target);
+    return suggestion(name, names.items, names.count);
+}
+
 static bool read_target(struct axis *axis, const char *target)
 {
     struct words names = {0};
@@ -143,6 +152,12 @@ const struct axis *axes_find(const struct axes *axes, const char *name)
         if (strcmp(axes->items[i].name, name) == 0)
             return &axes->items[i];
     return NULL;
+}
+
+const struct axis *axes_find_target(const struct axes *axes, const char *target)
+{
+    const struct axis *axis = axes_find(axes, target);
+    return axis && !axis->is_keyed ? axis : NULL;
 }
 
 size_t axes_point_count(const struct axes *axes)

@@ -24,6 +24,10 @@ option_reader option_axis; /* struct axes; may be repeated */
 bool axes_add(struct axes *axes, struct axis axis);
 /* NULL if there is none. */
 const struct axis *axes_find(const struct axes *axes, const char *name);
+/* The same for "gpu", "block" and the like, but not for an argument or a macro of that name. */
+const struct axis *axes_find_target(const struct axes *axes, const char *target);
+/* For a misspelt target, as `suggestion` gives it. */
+const char *axis_suggestion(const char *name);
 size_t axes_point_count(const struct axes *axes);
 /* Which of the axis's values the point has. */
 size_t axis_place(const struct axes *axes, const struct axis *axis, size_t point);

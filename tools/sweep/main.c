@@ -104,8 +104,9 @@ static void print_help(void)
          "  simt-sweep kernels/gather.cu --vary arg:stride=1..8 --vary gpu=a100,h100 --plot stride.svg\n"
          "  simt-sweep kernels/gather.cu --vary arg:offset=0..32 --shard 1/4 --results 1.sweep\n"
          "  simt-sweep --merge 1.sweep 2.sweep 3.sweep 4.sweep --csv offset.csv\n"
-         "\nExit status: 0 success, even if some points cannot launch; 1 a point had a finding or was\n"
-         "stopped; 2 wrong input, no point could launch, or an output cannot be written.");
+         "\nExit status: 0 success, even if some points do not compile or fit the GPU; 1 a point had a\n"
+         "finding or was stopped; 2 wrong input, also for one point only, no point could launch, or an\n"
+         "output cannot be written.");
 }
 
 static bool has_outputs(const struct request *request)
@@ -157,6 +158,9 @@ static bool run_sweep(struct request *request, struct results *results)
         .columns = results_columns(),
         .rows = lasting_alloc(axes_point_count(&sweep->axes), sizeof *results->rows),
     };
+    if (request->operands.count && axes_find_target(&sweep->axes, "file"))
+        return fail("--vary file names the kernel files, so add '%s' to its values or leave it out",
+                    results->title);
     words_append(&sweep->words, request->operands);
     struct words inputs;
     if (!check_results_file(request) || !check_timing(request) ||
@@ -198,17 +202,29 @@ static size_t count_status(const struct results *results, const char *status)
     return count;
 }
 
+/* Returns false after a message about the first that is. */
+static bool check_no_point_is_wrong(const struct results *results)
+{
+    for (size_t point = 0; point < axes_point_count(&results->axes); point++)
+        if (row_has_status(results->rows[point], POINT_WRONG))
+            return fail("with %s: %s", axes_describe(&results->axes, point, NULL),
+                        results->rows[point].items[COLUMN_REASON]);
+    return true;
+}
+
 static enum exit_status present(const struct request *request, const struct results *results)
 {
     struct presentation presentation = {results, request->figures};
-    bool has_launched = count_status(results, POINT_REFUSED) < axes_point_count(&results->axes);
+    bool has_launched = count_status(results, POINT_REFUSED) + count_status(results, POINT_WRONG) <
+                        axes_point_count(&results->axes);
     /* A sweep that is wrong throughout should not replace earlier results. */
     bool is_written = has_launched && destinations_write(request->outputs, OUTPUT_COUNT, &presentation);
     if (!request->quiet)
         write_table(destinations_text_stream(request->outputs, OUTPUT_COUNT), &presentation);
+    if (!check_no_point_is_wrong(results))
+        return STATUS_BAD_INPUT;
     if (!has_launched)
-        fail("no point could be launched%s%s", request->quiet ? ": " : "",
-             request->quiet ? results->rows[0].items[COLUMN_REASON] : "");
+        fail("no point could be launched: %s", results->rows[0].items[COLUMN_REASON]);
     size_t failed = count_status(results, POINT_FINDING) + count_status(results, POINT_STOPPED);
     if (failed && request->quiet)
         fail("%zu of the points had a finding or were stopped", failed);

@@ -52,36 +52,42 @@ static struct words launch_kernel(struct buffers *buffers, const struct simt_ker
 {
     struct simt_launch_options options;
     if (!launch_prepare(buffers, kernel, &options))
-        return (struct words){0};
+        return row_create(buffers->is_out_of_room ? POINT_REFUSED : POINT_WRONG, "");
     options.on_progress = worker_on_progress;
     const struct simt_result *result = launch_run(buffers, kernel, options);
-    return result ? row_of(buffers, kernel, result) : (struct words){0};
+    return result ? row_of(buffers, kernel, result) : row_create(POINT_REFUSED, "");
 }
 
 static struct words launch_module(const struct settings *settings, const struct simt_module *module)
 {
     struct buffers buffers;
     const struct simt_kernel *kernel = launch_open(&buffers, settings, module);
-    struct words row = kernel ? launch_kernel(&buffers, kernel) : (struct words){0};
+    /* With a kernel and a device, only the module's variables can have failed to fit. */
+    const char *failure = buffers.device ? POINT_REFUSED : POINT_WRONG;
+    struct words row = kernel ? launch_kernel(&buffers, kernel) : row_create(failure, "");
     launch_close(&buffers);
     return row;
 }
 
-struct words measure_point(struct point *point)
+static struct words launch_text(const struct settings *settings, const char *text)
+{
+    const char *kernel = settings->kernel;
+    struct simt_module *module =
+        source_compile(settings->path, text, &settings->compile, (struct words){&kernel, kernel != NULL});
+    struct words row = module ? launch_module(settings, module) : row_create(POINT_REFUSED, "");
+    simt_module_free(module);
+    return row;
+}
+
+struct words measure_point(struct point *point, unsigned host_threads)
 {
     struct settings *settings = &point->settings;
-    uint64_t threads = settings->threads;
     char *text = source_read(settings->path);
-    struct simt_module *module = NULL;
-    if (text && default_launch_apply(settings, point->words, text)) {
-        struct words kernels = {&settings->kernel, settings->kernel != NULL};
-        module = source_compile(settings->path, text, &settings->compile, kernels);
-    }
-    free(text);
-    settings->threads = threads;
+    bool is_described = text && default_launch_apply(settings, point->words, text);
+    settings->threads = host_threads;
     for (size_t i = 0; point->total_threads[0] && settings->block[0] && i < 3; i++)
         settings->grid[i] = (point->total_threads[i] - 1) / settings->block[i] + 1;
-    struct words row = module ? launch_module(settings, module) : (struct words){0};
-    simt_module_free(module);
+    struct words row = is_described ? launch_text(settings, text) : row_create(POINT_WRONG, "");
+    free(text);
     return row;
 }

@@ -3,5 +3,5 @@
 
 #include "tools/sweep/sweep.h"
 
-/* Returns its row, or an empty one after a message if it cannot be launched. */
-struct words measure_point(struct point *point);
+/* Returns its row. If it cannot be launched, that has only the status, and a message gives the reason. */
+struct words measure_point(struct point *point, unsigned host_threads);

@@ -24,3 +24,8 @@ bool row_has_status(struct words row, const char *status)
 {
     return row.count && strcmp(row.items[COLUMN_STATUS], status) == 0;
 }
+
+bool row_was_turned_down(struct words row)
+{
+    return row_has_status(row, POINT_REFUSED) || row_has_status(row, POINT_WRONG);
+}

@@ -16,7 +16,8 @@ enum column {
 
 #define POINT_OK "ok"
 #define POINT_FINDING "finding"
-#define POINT_REFUSED "refused" /* it does not compile, or cannot be launched */
+#define POINT_REFUSED "refused" /* it does not compile, or the GPU cannot hold it */
+#define POINT_WRONG "wrong"     /* its kernel's name, a setting, an argument or its data is */
 #define POINT_STOPPED "stopped" /* by a limit of the host, or a crash; worth another try */
 
 struct results {
@@ -32,3 +33,5 @@ struct words results_columns(void);
 /* A row with only these cells filled in. */
 struct words row_create(const char *status, const char *reason);
 bool row_has_status(struct words row, const char *status);
+/* It is refused or wrong. */
+bool row_was_turned_down(struct words row);

@@ -17,31 +17,36 @@ static void run_point(void *context, const struct job *job)
 {
     const struct batch *batch = context;
     struct point point;
-    if (!sweep_point(batch->running->sweep, batch->points[job->index], &point))
-        return;
-    point.settings.threads = job->host_threads;
-    fputs(words_join(measure_point(&point), "\t"), job->result);
+    bool is_read = sweep_point(batch->running->sweep, batch->points[job->index], &point);
+    struct words row = is_read ? measure_point(&point, job->host_threads) : row_create(POINT_WRONG, "");
+    fputs(words_join(row, "\t"), job->result);
 }
 
-/* The first error, with its place if that is not just our name. */
+/* The first error, with its place if that is not just our name, and with the list that it announces. */
 static const char *reason_in(const char *messages)
 {
-    struct words lines = words_split(messages, '\n');
+    struct words lines = words_split(messages, '\n'), list = {0};
     size_t first = 0;
     while (first + 1 < lines.count && !strstr(lines.items[first], "error: "))
         first++;
-    const char *own = after_prefix(lines.items[first], lasting_format("%s: error: ", tool_name()));
-    return escape_line(own ? own : lines.items[first]);
+    const char *line = lines.items[first],
+               *own = after_prefix(line, lasting_format("%s: error: ", tool_name()));
+    bool has_list = *line && line[strlen(line) - 1] == ':';
+    for (size_t i = first + 1; has_list && i < lines.count && *lines.items[i] == ' '; i++)
+        words_add(&list, lines.items[i] + strspn(lines.items[i], " "));
+    return escape_line(
+        lasting_format("%s%s%s", own ? own : line, list.count ? " " : "", words_join(list, "; ")));
 }
 
 static struct words row_from(const struct job_outcome *outcome)
 {
     if (!outcome->result)
         return row_create(POINT_STOPPED, outcome->mishap);
-    if (*outcome->result)
-        return words_split(outcome->result, '\t');
+    struct words row = words_split(outcome->result, '\t');
+    if (!row_was_turned_down(row))
+        return row;
     const char *reason = reason_in(outcome->messages);
-    return row_create(strstr(reason, "on this host") ? POINT_STOPPED : POINT_REFUSED, reason);
+    return row_create(strstr(reason, "on this host") ? POINT_STOPPED : row.items[COLUMN_STATUS], reason);
 }
 
 static bool collect(void *context, size_t index, const struct job_outcome *outcome)
@@ -52,7 +57,7 @@ static bool collect(void *context, size_t index, const struct job_outcome *outco
     struct words row = running->results->rows[point] = row_from(outcome);
     fputs(batch->shows_progress ? ERASE_LINE : "", stderr);
     /* Most points would repeat the compiler's warnings. */
-    if (*outcome->messages && !row_has_status(row, POINT_REFUSED) &&
+    if (*outcome->messages && !row_was_turned_down(row) &&
         words_find(batch->shown_messages, outcome->messages) == batch->shown_messages.count) {
         words_add(&batch->shown_messages, outcome->messages);
         fputs(outcome->messages, stderr);

@@ -45,24 +45,23 @@ bool sweep_point(const struct sweep *sweep, size_t index, struct point *point)
 
 static bool check_variables(const struct axes *axes, unsigned used)
 {
-    static const char *const targets[] = {"block", "grid", "shared", "gpu", "kernel", "file", "registers"};
     for (size_t i = 0; i < axes->count; i++) {
-        const char *name = axes->items[i].name, *hint = suggestion(name, targets, COUNT_OF(targets));
+        const char *name = axes->items[i].name;
         if (!axes->items[i].option && !(used >> i & 1))
             return fail(
                 "--vary %s changes nothing, since no option has {%s}; a macro is define:%s, an argument "
                 "arg:%s and a setting set:%s%s",
-                name, name, name, name, name, hint);
+                name, name, name, name, name, axis_suggestion(name));
     }
     return true;
 }
 
-/* As a refused point, a misspelt GPU would not change the exit status. */
 static bool check_gpus(const struct axes *axes)
 {
-    const struct axis *axis = axes_find(axes, "gpu");
-    for (size_t i = 0; axis && !axis->is_keyed && i < axis->values.count; i++) {
-        struct simt_device *device = device_open(&(struct device_choices){.gpu = axis->values.items[i]}, 1, NULL);
+    const struct axis *axis = axes_find_target(axes, "gpu");
+    for (size_t i = 0; axis && i < axis->values.count; i++) {
+        struct simt_device *device =
+            device_open(&(struct device_choices){.gpu = axis->values.items[i]}, 1, NULL);
         if (!device)
             return false;
         simt_device_free(device);
@@ -74,8 +73,7 @@ static bool check_gpus(const struct axes *axes)
 static void warn_of_traps(const struct sweep *sweep, const struct point *first, const struct inputs *inputs)
 {
     const struct axes *axes = &sweep->axes;
-    const struct axis *block = axes_find(axes, "block");
-    if (block && !block->is_keyed && !first->settings.grid[0])
+    if (axes_find_target(axes, "block") && !first->settings.grid[0])
         warning("the grid stays as it is, so larger blocks are more threads; --total-threads N keeps their "
                 "number");
     for (const struct axis *axis = axes->items; axis < axes->items + axes->count; axis++)
