@@ -24,6 +24,7 @@ tool_support = static_library(
   'data/element.c',
   'data/generate.c',
   'data/headings.c',
+  'data/listing.c',
   'data/netpbm.c',
   'data/npy.c',
   'data/rows.c',

@@ -38,6 +38,11 @@ TABLES = {
     "a column of remarks": "x,y,state\n1.5,-2,checked\n3,1234.25,\n",
     "a Python list": "[[1.5, -2],\n [3, 1234.25]]\n",
     "a C initialiser": "{\n    // weights\n    {1.5f, -2.f},\n    {3.0f, 1234.25f},\n}\n",
+    "a C declaration": "// weights\nconst float w[2][2] =\n{\n    {1.5f, -2}, // row 0\n    {3, 1234.25f}\n};\n",
+    "NumPy's repr": "array([[ 1.5, -2.  ],\n       [ 3.  , 1234.25]],\n      dtype=float32)\n",
+    "a Python assignment": "w = np.array([1.5, -2, 3, 1234.25])  # 4 weights\n",
+    "comments after values": "1.5,-2 # 2 of them\n3,1234.25\n",
+    "a title with brackets": "x = [mm]\n1.5,-2\n3,1234.25\n",
     "titles that start with digits": "2x2 filter\n2024-05-01\n1.5,-2\n3,1234.25\n",
     "invisible marks": "\u200e1.5,\u200b-2\n3,1234.25\n",
     "carriage returns": "1.5,-2\r3,1234.25\r",
@@ -50,6 +55,10 @@ WRONG_TABLES = [
     ("1,2\n3,oops\n", "data.csv:2:3: 'oops' is not a number"),
     ("1,2\n3,4\ntotal,10\n", "data.csv:3:1: 'total' is not a number"),
     ("1\n2\n#N/A\n3\n4\n", "data.csv:3:1: '#N/A' is not a number"),
+    ("1\n2\n#NV\n3\n4\n", "data.csv:3:1: '#NV' is not a number"),
+    ("1 2\n3 #N/A 4\n", "data.csv:2:3: '#N/A' is not a number"),
+    ("w[4] = {1, 2,\n 3, oops};\n", "data.csv:2:5: 'oops' is not a number"),
+    ("a = [1, 2]\nb = [3, 4]\n", "data.csv:2:1: 'b =  3' is not a number"),
     ("x,y\nNA,2\n3,4\n", "data.csv:2: 'NA,2' is skipped as a heading"),
     ("1,,2\n3,4\n", "data.csv:1: a value is missing"),
     ("1,2,3\n,4\n", "data.csv:2: a value is missing"),
@@ -123,7 +132,8 @@ class DataFileTest(DataTest):
         self.write("home/a.tsv", "1\t2\n")
         with mock.patch.dict(os.environ, HOME=str(self.folder / "home")):
             self.assertEqual(self.launch(LAUNCH, "--arg x=i32:2:file=~/a.tsv").buffers["x"], [1, 2])
-            self.write("deep/k.ptx", "// simt-run --arg x=i32:2:file=~/a.tsv\n" + (self.folder / "idle.ptx").read_text())
+            idle = (self.folder / "idle.ptx").read_text()
+            self.write("deep/k.ptx", "// simt-run --arg x=i32:2:file=~/a.tsv\n" + idle)
             self.run_tool(SIMT_RUN, "deep/k.ptx --grid 1 --block 1 --save x=~/b.csv")
         self.assertEqual((self.folder / "home/b.csv").read_text(), "1\n2\n")
 

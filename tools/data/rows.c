@@ -3,14 +3,16 @@
 #include <ctype.h>
 #include <string.h>
 
-/* Spreadsheets write errors such as #N/A and #DIV/0!, which are bad values rather than comments. */
+/* Spreadsheets write errors such as #N/A (#NV in German) and #DIV/0!, which are bad values rather than
+ * comments. */
 static bool is_comment(const char *line)
 {
     line += strspn(line, BLANKS);
     if (*line != '#')
         return after_prefix(line, "```") || after_prefix(line, "//");
     size_t length = strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    return !after_prefix(line, "#N/A") && !(length && (line[1 + length] == '!' || line[1 + length] == '?'));
+    return !after_prefix(line, "#N/") && !after_prefix(line, "#NV") &&
+           !(length && (line[1 + length] == '!' || line[1 + length] == '?'));
 }
 
 bool next_row(struct cursor *cursor)

@@ -8,6 +8,7 @@
 #include "tools/common/pasted.h"
 #include "tools/data/formats.h"
 #include "tools/data/headings.h"
+#include "tools/data/listing.h"
 
 enum { SHOWN_BYTES = 40 };
 #define SHOWN_LENGTH(length) (int)((length) < SHOWN_BYTES ? (length) : SHOWN_BYTES)
@@ -236,16 +237,6 @@ static bool read_rows(struct table *table)
     return check_count(table);
 }
 
-/* Lists pasted from Python, C or JSON have brackets around their rows. */
-static void blank_out_brackets(char *text)
-{
-    char first = text[strspn(text, BLANKS "\n")];
-    if (first != '[' && first != '{')
-        return;
-    while ((text = strpbrk(text, "[]{}")))
-        *text = ' ';
-}
-
 bool table_read(struct reading *reading)
 {
     char *text = simt_decode_text(reading->bytes, reading->length);
@@ -253,7 +244,7 @@ bool table_read(struct reading *reading)
         return fail("%s is not a text file; save a spreadsheet as CSV, and name raw bytes .bin",
                     reading->path);
     pasted_make_plain(text);
-    blank_out_brackets(text);
+    listing_blank_out_syntax(text);
     struct table table = {reading, .first_row.line = text, .decimal = reading->decimal};
     bool succeeded = read_rows(&table);
     free(text);
