@@ -3,7 +3,7 @@
 
 #include "isa/diag.h"
 
-enum { WARP_SIZE = 32, SECTOR_BYTES = 32, LINE_BYTES = 128 };
+enum { WARP_SIZE = 32, WORD_BYTES = 4, SECTOR_BYTES = 32, LINE_BYTES = 128 };
 #define ALL_LANES UINT32_MAX
 
 enum register_allocation { REGISTERS_BY_BLOCK, REGISTERS_BY_WARP, REGISTERS_BY_FERMI_WARP };

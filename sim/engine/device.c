@@ -3,7 +3,7 @@
 #include "sim/engine/engine.h"
 #include "sim/engine/thread_pool.h"
 #include "sim/exec/bind.h"
-#include "sim/exec/pattern.h"
+#include "sim/exec/shortcut.h"
 #include "sim/timing/timing.h"
 
 const char *device_vector_build(unsigned index)
@@ -28,9 +28,9 @@ static const struct vector_build *find_vector_build(const char *name, struct dia
     return found;
 }
 
-static uint64_t pattern_bytes(const struct device *device)
+static uint64_t memo_bytes(const struct device *device)
 {
-    return thread_pool_count(device->threads) * sizeof(struct pattern_cache);
+    return thread_pool_count(device->threads) * sizeof(struct access_memo);
 }
 
 struct device *device_create(const struct gpu_config *config, unsigned host_threads, const char *vector_build,
@@ -44,8 +44,8 @@ struct device *device_create(const struct gpu_config *config, unsigned host_thre
     memory_init(&device->memory, (uint64_t)config->memory_mb << 20);
     device->vector_build = build;
     device->threads = thread_pool_create(host_threads);
-    device->pattern_caches = pages_map(pattern_bytes(device), false);
-    if (device->pattern_caches)
+    device->memos = pages_map(memo_bytes(device), false);
+    if (device->memos)
         return device;
     diag_error(diag, NO_LOC, "the host is out of memory");
     device_free(device);
@@ -58,7 +58,7 @@ void device_free(struct device *device)
         return;
     if (device->timing)
         timing_free(device->timing);
-    pages_unmap(device->pattern_caches, pattern_bytes(device));
+    pages_unmap(device->memos, memo_bytes(device));
     pages_unmap(device->sm_memory.start, device->sm_memory.bytes);
     thread_pool_free(device->threads);
     memory_destroy(&device->memory);

@@ -11,9 +11,9 @@ struct device {
     struct device_memory memory;
     const struct vector_build *vector_build;
     struct thread_pool *threads;
-    struct pattern_cache *pattern_caches; /* one for each host thread */
-    struct arena_source sm_memory;        /* empty until the first large launch */
-    struct timing *timing;                /* NULL until the first timed launch */
+    struct access_memo *memos;     /* one for each host thread */
+    struct arena_source sm_memory; /* empty until the first large launch */
+    struct timing *timing;         /* NULL until the first timed launch */
     uint64_t launch_count, elapsed_cycles;
 };
 

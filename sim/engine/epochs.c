@@ -3,7 +3,7 @@
 #include "sim/engine/simulation.h"
 #include "sim/engine/thread_pool.h"
 #include "sim/exec/builtins.h"
-#include "sim/exec/pattern.h"
+#include "sim/exec/shortcut.h"
 #include "sim/exec/steering.h"
 #include "sim/timing/timing.h"
 
@@ -18,7 +18,7 @@ static void advance_sm(void *context, uint32_t task, unsigned thread)
     struct sm *sm = simulation->busy[simulation->batch_start + task];
     if (sm->watched)
         sm->events = &simulation->event_buffers[task].buffer;
-    sm_begin_epoch(sm, &simulation->device->pattern_caches[thread], &simulation->frames[thread]);
+    sm_begin_epoch(sm, &simulation->device->memos[thread], &simulation->frames[thread]);
     if (simulation->timing)
         timing_advance_sm(simulation->timing, sm->index);
     else

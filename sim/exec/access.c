@@ -79,7 +79,7 @@ static bool resolve_local(const struct warp *warp, struct access *access, unsign
     struct local_place place = local_place_of(warp, (uint32_t)access->addresses[lane]);
     if (!local_place_holds(warp, place, access->bytes) || access->kind == ACCESS_ATOMIC)
         return false;
-    uint32_t lane_offset = lane * LOCAL_WORD_BYTES;
+    uint32_t lane_offset = lane * WORD_BYTES;
     access->targets[lane] = (struct target){SPACE_LOCAL, local_host(warp, place) + lane_offset, NULL,
                                             place.placement, place.offset};
     access->physical[lane] = local_physical(warp, place) + lane_offset;
@@ -120,8 +120,7 @@ bool access_resolve(struct warp *warp, struct access *access)
             return false;
         }
         /* Compilers do not always declare the alignment with which they then read a parameter. */
-        uint32_t alignment =
-            access->space == SPACE_PARAM ? MIN(access->bytes, LOCAL_WORD_BYTES) : access->bytes;
+        uint32_t alignment = access->space == SPACE_PARAM ? MIN(access->bytes, WORD_BYTES) : access->bytes;
         if (access->addresses[lane] & (alignment - 1)) {
             fault_misaligned(warp, access, lane);
             return false;
@@ -136,9 +135,9 @@ bool target_read(const struct warp *warp, const struct target *target, uint32_t 
 {
     if (target->allocation)
         return store_log_read(&warp->sm->log, target->host, bytes, data);
-    if (target->space == SPACE_LOCAL && bytes > LOCAL_WORD_BYTES)
-        for (uint32_t at = 0; at < bytes; at += LOCAL_WORD_BYTES)
-            memcpy(data + at, target->host + interleave(at), LOCAL_WORD_BYTES);
+    if (target->space == SPACE_LOCAL && bytes > WORD_BYTES)
+        for (uint32_t at = 0; at < bytes; at += WORD_BYTES)
+            memcpy(data + at, target->host + interleave(at), WORD_BYTES);
     else
         memcpy(data, target->host, bytes);
     return true;
@@ -151,9 +150,9 @@ void target_write(struct warp *warp, const struct target *target, uint32_t bytes
         struct log_entry *entry =
             store_log_open(log, target->allocation, (uint64_t)target->offset, warp->sm->cycle);
         store_log_write(log, entry, (uint32_t)(target->offset % LINE_BYTES), data, bytes);
-    } else if (target->space == SPACE_LOCAL && bytes > LOCAL_WORD_BYTES) {
-        for (uint32_t at = 0; at < bytes; at += LOCAL_WORD_BYTES)
-            memcpy(target->host + interleave(at), data + at, LOCAL_WORD_BYTES);
+    } else if (target->space == SPACE_LOCAL && bytes > WORD_BYTES) {
+        for (uint32_t at = 0; at < bytes; at += WORD_BYTES)
+            memcpy(target->host + interleave(at), data + at, WORD_BYTES);
     } else {
         memcpy(target->host, data, bytes);
     }
@@ -166,9 +165,8 @@ static void tally_local(struct warp *warp, const struct access *access, uint32_t
     if (!warp->sm->launch->is_timed)
         return;
     struct transactions transactions;
-    coalesce(COALESCE_SECTORS, access->physical, mask, MIN(access->bytes, LOCAL_WORD_BYTES), true,
-             &transactions);
-    for (uint32_t row = 0; row < divide_up(access->bytes, LOCAL_WORD_BYTES); row++)
+    coalesce(COALESCE_SECTORS, access->physical, mask, MIN(access->bytes, WORD_BYTES), true, &transactions);
+    for (uint32_t row = 0; row < divide_up(access->bytes, WORD_BYTES); row++)
         tally_lines(warp, &transactions, row);
 }
 
@@ -186,7 +184,7 @@ void access_tally(struct warp *warp, const struct access *access)
     if (!(access->op->flags & OP_ACCESSES))
         return;
     tally_begin(warp, access->mask ? access->targets[lowest_bit(access->mask)].space : access->space,
-                count_bits(access->mask) * (uint32_t)divide_up(access->bytes, LOCAL_WORD_BYTES) + WARP_SIZE);
+                count_bits(access->mask) * (uint32_t)divide_up(access->bytes, WORD_BYTES) + WARP_SIZE);
     if (lanes_in[SPACE_GLOBAL]) {
         if (access->kind == ACCESS_ATOMIC)
             atomic_coalesce(warp->sm->launch, access->op, access->physical, lanes_in[SPACE_GLOBAL],

@@ -2,7 +2,7 @@
 
 #include "sim/exec/lanes.h"
 
-enum { WORD_BYTES = 4, HALF_WARP = WARP_SIZE / 2, MOST_BANKS = 32 };
+enum { HALF_WARP = WARP_SIZE / 2, MOST_BANKS = 32 };
 
 /* Serves one lane group, in which lanes share a pass if they want the same word or different banks. A wide
  * lane takes an aligned set of banks, which counts as one. Returns the passes. */

@@ -15,8 +15,8 @@ uint64_t call_value_read(const struct warp *warp, const struct call_value *value
 {
     if (value->variable) {
         const uint32_t *rows = rows_of(warp, value->variable, level);
-        return value->variable->bytes > LOCAL_WORD_BYTES ? (uint64_t)rows[WARP_SIZE + lane] << 32 | rows[lane]
-                                                         : rows[lane];
+        return value->variable->bytes > WORD_BYTES ? (uint64_t)rows[WARP_SIZE + lane] << 32 | rows[lane]
+                                                   : rows[lane];
     }
     const void *lanes = slot_lanes_at_level(warp, value->where, level);
     return value->is_predicate ? *(const uint32_t *)lanes >> lane & 1 : get_lane(lanes, value->is_wide, lane);
@@ -27,7 +27,7 @@ void call_value_write(struct warp *warp, const struct call_value *value, uint32_
 {
     if (value->variable) {
         uint32_t *rows = rows_of(warp, value->variable, level);
-        for (size_t row = 0; row < MIN(divide_up(value->variable->bytes, LOCAL_WORD_BYTES), 2); row++)
+        for (size_t row = 0; row < MIN(divide_up(value->variable->bytes, WORD_BYTES), 2); row++)
             rows[row * WARP_SIZE + lane] = (uint32_t)(bits >> 32 * row);
         return;
     }
@@ -48,7 +48,7 @@ static void copy_value(struct warp *warp, const struct call_value *to, uint32_t 
     }
     uint32_t *target = rows_of(warp, to->variable, to_level);
     const uint32_t *source = rows_of(warp, from->variable, from_level);
-    uint64_t rows = divide_up(MIN(to->variable->bytes, from->variable->bytes), LOCAL_WORD_BYTES);
+    uint64_t rows = divide_up(MIN(to->variable->bytes, from->variable->bytes), WORD_BYTES);
     for (; rows; rows--, target += WARP_SIZE, source += WARP_SIZE)
         FOR_EACH_LANE (lane)
             target[lane] = mask & lane_bits[lane] ? source[lane] : target[lane];

@@ -2,12 +2,7 @@
 
 #include "sim/exec/lanes.h"
 
-enum {
-    HALF_WARP = WARP_SIZE / 2,
-    SECTORS_PER_LINE = LINE_BYTES / SECTOR_BYTES,
-    WORD_BYTES = 4,
-    TABLE_SIZE = 256
-};
+enum { HALF_WARP = WARP_SIZE / 2, SECTORS_PER_LINE = LINE_BYTES / SECTOR_BYTES, TABLE_SIZE = 256 };
 
 static uint32_t group_lanes(unsigned first, unsigned size)
 {

@@ -3,7 +3,7 @@
 
 #include "sim/exec/sm.h"
 
-enum { LOCAL_WORD_BYTES = 4, LOCAL_ROW_BYTES = LOCAL_WORD_BYTES * WARP_SIZE };
+enum { LOCAL_ROW_BYTES = WORD_BYTES * WARP_SIZE };
 
 /* A thread's local address, taken apart. */
 struct local_place {
@@ -46,7 +46,7 @@ static inline struct local_place local_place_of_variable(const struct warp *warp
 /* Where byte `offset` of a thread's memory lies in its warp's, for lane 0. */
 static inline uint64_t interleave(uint64_t offset)
 {
-    return offset / LOCAL_WORD_BYTES * LOCAL_ROW_BYTES + offset % LOCAL_WORD_BYTES;
+    return offset / WORD_BYTES * LOCAL_ROW_BYTES + offset % WORD_BYTES;
 }
 
 /* Lane 0's byte. Each further lane is one word on, and each further word one row on. */

@@ -18,6 +18,7 @@ library_sources += files(
   'launch.c',
   'pattern.c',
   'progress.c',
+  'shortcut.c',
   'skipped_barrier.c',
   'sm.c',
   'special_operands.c',

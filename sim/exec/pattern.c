@@ -16,7 +16,7 @@ static bool fit_octets(struct pattern *pattern, uint32_t mask, int32_t step)
         FOR_ACTIVE_LANES (lane, lanes)
             if (deltas[lane] != start + (int64_t)lane * step || start < INT32_MIN)
                 return false;
-        pattern->octet_starts[index] = (int32_t)start;
+        pattern->octets.starts[index] = (int32_t)start;
         pattern->octets_lowest = MIN(pattern->octets_lowest, start);
         pattern->octets_highest = MAX(pattern->octets_highest, start + (int64_t)(OCTET_LANES - 1) * step);
     }
@@ -56,9 +56,9 @@ static void analyse(struct pattern *pattern, const struct gpu_config *config)
     pattern->is_consecutive = !out_of_step;
     if (use == PATTERN_GLOBAL_PAST_L1)
         find_rows(pattern, mask, bytes);
-    pattern->octet_shape = fit_octets(pattern, mask, 0)                ? OCTETS_ALIKE
-                           : fit_octets(pattern, mask, (int32_t)bytes) ? OCTETS_IN_A_ROW
-                                                                       : OCTETS_SCATTERED;
+    pattern->octets.shape = fit_octets(pattern, mask, 0)                ? OCTETS_ALIKE
+                            : fit_octets(pattern, mask, (int32_t)bytes) ? OCTETS_IN_A_ROW
+                                                                        : OCTETS_SCATTERED;
     if (!pattern->is_aligned || use == PATTERN_LOCAL)
         return;
 

@@ -19,6 +19,11 @@ enum pattern_use {
 enum { OCTET_LANES = 8, OCTET_COUNT = WARP_SIZE / OCTET_LANES };
 enum octet_shape { OCTETS_SCATTERED, OCTETS_ALIKE, OCTETS_IN_A_ROW };
 
+struct octets {
+    enum octet_shape shape;
+    int32_t starts[OCTET_COUNT];
+};
+
 /* Line numbers in a pattern are relative: the first active lane's line has this number. */
 #define PATTERN_FIRST_LINE (UINT64_C(1) << 32)
 
@@ -27,11 +32,10 @@ struct pattern {
     uint64_t key;
 
     int32_t lowest, highest;
-    int32_t octet_starts[OCTET_COUNT];
     int64_t octets_lowest, octets_highest; /* with their inactive lanes */
+    struct octets octets;
     uint32_t row_starts; /* of a global store: the active lanes whose bytes do not follow those of the lane
                             before */
-    uint8_t octet_shape;
     bool is_aligned;     /* if not, the rest is not set */
     bool is_uniform;     /* one address */
     bool is_consecutive; /* all 32 lanes, without gaps */

@@ -60,9 +60,10 @@ void sm_free(struct sm *sm)
     arena_free(&arena);
 }
 
-void sm_begin_epoch(struct sm *sm, struct pattern_cache *patterns, struct frame_stack *frames)
+void sm_begin_epoch(struct sm *sm, struct access_memo *memo, struct frame_stack *frames)
 {
-    sm->patterns = patterns;
+    shortcuts_keep_for(memo, sm->launch->number + sm->launch->memory->free_count);
+    sm->memo = memo;
     sm->thread_frames = frames;
     store_log_clear(&sm->log);
     for (; sm->awaiting; sm->awaiting &= sm->awaiting - 1) {

@@ -7,6 +7,7 @@
 #include "sim/exec/events.h"
 #include "sim/exec/frames.h"
 #include "sim/exec/launch.h"
+#include "sim/exec/shortcut.h"
 #include "sim/exec/store_log.h"
 #include "sim/exec/warp.h"
 
@@ -62,7 +63,7 @@ struct sm {
     uint64_t counters[COUNTER_COUNT];
 
     /* Of the host thread that advances the SM: */
-    struct pattern_cache *patterns;
+    struct access_memo *memo;
     struct frame_stack *thread_frames;
 
     const struct allocation *allocations[REMEMBERED_ALLOCATIONS]; /* what each op touched last */
@@ -85,7 +86,7 @@ void sm_free(struct sm *sm);
 /* Zeroed memory from the SM's arena, aligned to a cache line. */
 void *sm_allocate(struct sm *sm, size_t bytes);
 /* After the commit: empties the log, and makes the warps that awaited it ready. */
-void sm_begin_epoch(struct sm *sm, struct pattern_cache *patterns, struct frame_stack *frames);
+void sm_begin_epoch(struct sm *sm, struct access_memo *memo, struct frame_stack *frames);
 
 /* Makes the block that has this position in the launch's order resident, with all its warps ready. There must
  * be room for it. */

@@ -5,6 +5,12 @@
 #include "sim/exec/coalescer.h"
 #include "sim/exec/sm.h"
 
+/* Whether tally_begin can do without lines, and without more memory. */
+ALWAYS_INLINE bool tally_has_room(const struct warp *warp)
+{
+    return !warp->trail || warp->trail->accesses.count + 1 <= warp->trail->accesses.capacity;
+}
+
 /* Starts the op's one trail_access, with room for so many lines. The tallies below add to it. */
 ALWAYS_INLINE void tally_begin(struct warp *warp, enum space space, uint32_t line_count)
 {
@@ -42,22 +48,27 @@ ALWAYS_INLINE void tally_passes(struct warp *warp, uint32_t passes)
         LIST_LAST(&warp->trail->accesses).summary.passes = (uint8_t)passes;
 }
 
+ALWAYS_INLINE void count_global(struct sm *sm, enum access_kind kind, uint32_t sectors, uint32_t used_bytes)
+{
+    uint64_t *counters = sm->counters;
+    if (kind == ACCESS_LOAD) {
+        counters[COUNTER_GLOBAL_LOAD_REQUESTS]++;
+        counters[COUNTER_GLOBAL_LOAD_SECTORS] += sectors;
+        counters[COUNTER_GLOBAL_LOAD_BYTES] += used_bytes;
+    } else if (kind == ACCESS_STORE) {
+        counters[COUNTER_GLOBAL_STORE_REQUESTS]++;
+        counters[COUNTER_GLOBAL_STORE_SECTORS] += sectors;
+        counters[COUNTER_GLOBAL_STORE_BYTES] += used_bytes;
+    } else {
+        counters[COUNTER_GLOBAL_ATOMIC_REQUESTS]++;
+        counters[COUNTER_GLOBAL_ATOMIC_SECTORS] += sectors;
+    }
+}
+
 ALWAYS_INLINE void tally_global(struct warp *warp, enum access_kind kind,
                                 const struct transactions *transactions, uint64_t shift)
 {
-    uint64_t *counters = warp->sm->counters;
-    if (kind == ACCESS_LOAD) {
-        counters[COUNTER_GLOBAL_LOAD_REQUESTS]++;
-        counters[COUNTER_GLOBAL_LOAD_SECTORS] += transactions->sectors;
-        counters[COUNTER_GLOBAL_LOAD_BYTES] += transactions->used_bytes;
-    } else if (kind == ACCESS_STORE) {
-        counters[COUNTER_GLOBAL_STORE_REQUESTS]++;
-        counters[COUNTER_GLOBAL_STORE_SECTORS] += transactions->sectors;
-        counters[COUNTER_GLOBAL_STORE_BYTES] += transactions->used_bytes;
-    } else {
-        counters[COUNTER_GLOBAL_ATOMIC_REQUESTS]++;
-        counters[COUNTER_GLOBAL_ATOMIC_SECTORS] += transactions->sectors;
-    }
+    count_global(warp->sm, kind, transactions->sectors, transactions->used_bytes);
     tally_lines(warp, transactions, shift);
 }
 

@@ -114,8 +114,8 @@ uint64_t arrays_read(const struct array_place *place, int64_t offset, unsigned l
     uint64_t bits = 0;
     for (uint64_t byte = 0; byte < place->shape.element_bytes; byte++) {
         /* A local array need not start with a word of its own. */
-        uint64_t phase = place->shape.start % LOCAL_WORD_BYTES, at = (uint64_t)offset + byte;
-        at = place->is_local ? interleave(at + phase) - phase + (uint64_t)lane * LOCAL_WORD_BYTES : at;
+        uint64_t phase = place->shape.start % WORD_BYTES, at = (uint64_t)offset + byte;
+        at = place->is_local ? interleave(at + phase) - phase + (uint64_t)lane * WORD_BYTES : at;
         bits |= (uint64_t)place->host[at] << 8 * byte;
     }
     return bits;

@@ -3,7 +3,7 @@
 #include "sim/trace/access_trace.h"
 #include "sim/trace/views.h"
 
-enum { WORD_BYTES = 4, SHOWN_PASSES = 6, EXPLAINED_BANKS = 2, NAMED_RIVALS = 3 };
+enum { SHOWN_PASSES = 6, EXPLAINED_BANKS = 2, NAMED_RIVALS = 3 };
 
 static const char *const rules[] = {
     [BANKS_HALF_WARP] = "Shared memory has 16 banks, and word w is in bank w % 16. Each half-warp is served "

@@ -3,7 +3,7 @@
 #include "sim/trace/access_trace.h"
 #include "sim/trace/views.h"
 
-enum { WORD_BYTES = 4, SHOWN_TRANSFERS = 6, ELEMENT_COLUMN = 15, DIAGRAM_COLUMN = 48 };
+enum { SHOWN_TRANSFERS = 6, ELEMENT_COLUMN = 15, DIAGRAM_COLUMN = 48 };
 
 static const char *const rules[] = {
     [COALESCE_STRICT] = "A half-warp coalesces only if its lane k takes word k of an aligned segment, and "

@@ -11,20 +11,25 @@ ALWAYS_INLINE uint64_t first_address(const struct warp *warp, const struct op *o
     return op->wide_sources & 1 ? address : (uint32_t)address;
 }
 
+/* Whether each address of `mask` is the first one's plus its delta. */
+ALWAYS_INLINE bool has_deltas(const void *addresses, bool is_wide, const int32_t *deltas, uint32_t mask)
+{
+    uint64_t first = get_lane(addresses, is_wide, lowest_bit(mask));
+    return is_wide ? has_deltas64(addresses, first, deltas, mask)
+                   : has_deltas32(addresses, (uint32_t)first, deltas, mask);
+}
+
 ALWAYS_INLINE bool is_pattern_of(const struct pattern *pattern, uint64_t key, const void *addresses,
                                  bool is_wide)
 {
-    uint32_t mask = (uint32_t)key;
-    uint64_t first = get_lane(addresses, is_wide, lowest_bit(mask));
-    return pattern->key == key && (is_wide ? has_deltas64(addresses, first, pattern->deltas, mask)
-                                           : has_deltas32(addresses, (uint32_t)first, pattern->deltas, mask));
+    return pattern->key == key && has_deltas(addresses, is_wide, pattern->deltas, (uint32_t)key);
 }
 
 /* Two more lanes tell most patterns apart. */
 __attribute__((noinline, unused)) static const struct pattern *
 look_up_pattern(const struct warp *warp, const struct op *op, uint64_t key)
 {
-    struct pattern_cache *cache = warp->sm->patterns;
+    struct pattern_cache *cache = &warp->sm->memo->patterns;
     const void *addresses = source_lanes(warp, op, 0);
     bool is_wide = op->wide_sources & 1;
     uint32_t mask = (uint32_t)key;
@@ -43,7 +48,7 @@ look_up_pattern(const struct warp *warp, const struct op *op, uint64_t key)
 /* NULL if the lanes are too far apart to have one. Mostly it is the one that the op had last. */
 ALWAYS_INLINE const struct pattern *find_pattern(const struct warp *warp, const struct op *op, uint64_t key)
 {
-    const struct pattern *latest = *pattern_latest(warp->sm->patterns, op->memo, key);
+    const struct pattern *latest = *pattern_latest(&warp->sm->memo->patterns, op->memo, key);
     return LIKELY(latest && is_pattern_of(latest, key, source_lanes(warp, op, 0), op->wide_sources & 1))
                ? latest
                : look_up_pattern(warp, op, key);

@@ -7,8 +7,6 @@
 #include "sim/exec/handlers/addressing.h"
 #include "sim/exec/tally.h"
 
-enum { WORD_BYTES = sizeof(uint32_t) };
-
 /* Sets each lane's offset from `start`. Returns whether the active ones are words of the first `size` bytes.
  * Of a wide address, only the bits of `kept` count. */
 ALWAYS_INLINE bool find_offsets(uint64_t *offsets, const struct warp *warp, const struct op *op,

@@ -2,15 +2,13 @@
  * Anything else goes to sim/exec/access.c. */
 #include "sim/exec/handlers/memory.h"
 
-#include "sim/core/pages.h"
 #include "sim/exec/access.h"
 #include "sim/exec/emit.h"
 #include "sim/exec/handlers/atomic.h"
 #include "sim/exec/handlers/transfer.h"
+#include "sim/exec/handlers/word_loads.h"
 #include "sim/exec/local_memory.h"
 #include "sim/exec/tally.h"
-
-enum { PREFETCH_BYTES = LINE_BYTES + HOST_LINE_BYTES };
 
 /* `target` has the space, and the first active lane's place in it. `stored` is NULL for a load. */
 __attribute__((noinline)) static void emit_pattern(const struct warp *warp, const struct op *op,
@@ -92,11 +90,11 @@ ALWAYS_INLINE bool try_load_global(struct warp *warp, const struct op *op, uint3
     if (!stays_inside(pattern, bounds, bytes))
         return false;
 
-    /* The next warp most likely reads on from here. */
-    __builtin_prefetch(first + pattern->highest + PREFETCH_BYTES);
-    __builtin_prefetch(first + pattern->highest + PREFETCH_BYTES + HOST_LINE_BYTES);
+    prefetch_for_next_warp(first + pattern->highest);
     bool is_logged = sm->log.filter && (sm->log.filter & store_log_filter_bit(allocation)) &&
                      log_has_any_line(&sm->log, first, &pattern->transactions);
+    if (is_word && use == PATTERN_GLOBAL_THROUGH_L1 && !warp->trail && !is_logged)
+        shortcut_learn_global(sm->memo, op, pattern, allocation, offset);
     if (LIKELY(!is_logged))
         load_registers(warp, op, mask, first, pattern, bounds, is_word);
     else if (!load_through_log(warp, op, mask, first, pattern))
@@ -208,6 +206,8 @@ ALWAYS_INLINE bool try_shared(struct warp *warp, const struct op *op, uint32_t m
     if (!stays_inside(pattern, bounds, bytes))
         return false;
 
+    if (is_word)
+        shortcut_learn_shared(warp->sm->memo, op, pattern, placement);
     uint8_t *first = warp->block->shared + placement->offset + offset;
     _Alignas(uint64_t) uint8_t packed[WARP_SIZE * MAX_ACCESS_BYTES];
     const uint8_t *data = kind == ACCESS_STORE ? stored_bytes(warp, op, packed) : NULL;
@@ -225,8 +225,8 @@ ALWAYS_INLINE bool try_shared(struct warp *warp, const struct op *op, uint32_t m
 static void load_local_rows(struct warp *warp, const struct op *op, const uint32_t *row, uint32_t mask)
 {
     for (unsigned element = 0; element < op->dest_count;
-         element++, row += (size_t)op->element_bytes * WARP_SIZE / LOCAL_WORD_BYTES) {
-        if (op->element_bytes == LOCAL_WORD_BYTES) {
+         element++, row += (size_t)op->element_bytes * WARP_SIZE / WORD_BYTES) {
+        if (op->element_bytes == WORD_BYTES) {
             write_narrow_element(warp, op, element, row, mask);
             continue;
         }
@@ -259,7 +259,7 @@ static void tally_local_rows(struct warp *warp, const struct op *op, uint32_t ma
         line.sectors |= (lanes != 0) << sector;
         line.whole_sectors |= (lanes == UINT8_MAX) << sector;
     }
-    for (rows.line_count = 0; rows.line_count < op->access_bytes / LOCAL_WORD_BYTES; line.number++)
+    for (rows.line_count = 0; rows.line_count < op->access_bytes / WORD_BYTES; line.number++)
         rows.lines[rows.line_count++] = line;
     rows.bank_passes = rows.line_count;
     warp->sm->counters[kind == ACCESS_LOAD ? COUNTER_LOCAL_LOAD_REQUESTS : COUNTER_LOCAL_STORE_REQUESTS]++;
@@ -287,7 +287,7 @@ static bool try_local(struct warp *warp, const struct op *op, uint32_t mask, uin
     const struct pattern *pattern =
         find_pattern(warp, op, pattern_key(PATTERN_LOCAL, op->access_bytes, 0, mask));
     struct local_place place = local_place_of(warp, address);
-    if (!pattern || !pattern->is_uniform || op->element_bytes < LOCAL_WORD_BYTES ||
+    if (!pattern || !pattern->is_uniform || op->element_bytes < WORD_BYTES ||
         address & (op->access_bytes - 1U) || !local_place_holds(warp, place, op->access_bytes))
         return false;
     uint32_t *row = (uint32_t *)local_host(warp, place);
@@ -320,17 +320,6 @@ ALWAYS_INLINE void access_memory(struct warp *warp, const struct op *op, uint32_
         access_memory(warp, op, mask, __VA_ARGS__);                         \
     }
 
-/* Knowing that all lanes are active halves the work. */
-#define WORD_LOAD_HANDLER(name, space)                                                                  \
-    __attribute__((noinline)) HANDLER(name##_in_some_lanes, space, ACCESS_LOAD, true) static void name( \
-        struct warp *warp, const struct op *op, uint32_t mask)                                          \
-    {                                                                                                   \
-        if (mask == ALL_LANES)                                                                          \
-            access_memory(warp, op, ALL_LANES, space, ACCESS_LOAD, true);                               \
-        else                                                                                            \
-            name##_in_some_lanes(warp, op, mask);                                                       \
-    }
-
 HANDLER(load_generic, SPACE_GENERIC, ACCESS_LOAD, false)
 HANDLER(load_global, SPACE_GLOBAL, ACCESS_LOAD, false)
 HANDLER(load_shared, SPACE_SHARED, ACCESS_LOAD, false)
@@ -339,8 +328,16 @@ HANDLER(store_generic, SPACE_GENERIC, ACCESS_STORE, false)
 HANDLER(store_global, SPACE_GLOBAL, ACCESS_STORE, false)
 HANDLER(store_shared, SPACE_SHARED, ACCESS_STORE, false)
 HANDLER(store_local, SPACE_LOCAL, ACCESS_STORE, false)
-WORD_LOAD_HANDLER(load_global_word, SPACE_GLOBAL)
-WORD_LOAD_HANDLER(load_shared_word, SPACE_SHARED)
+
+void IN_BUILD(load_global_word)(struct warp *warp, const struct op *op, uint32_t mask)
+{
+    access_memory(warp, op, mask, SPACE_GLOBAL, ACCESS_LOAD, true);
+}
+
+void IN_BUILD(load_shared_word)(struct warp *warp, const struct op *op, uint32_t mask)
+{
+    access_memory(warp, op, mask, SPACE_SHARED, ACCESS_LOAD, true);
+}
 
 static void copy_sources(struct warp *warp, const struct op *op, uint32_t mask)
 {
@@ -370,9 +367,9 @@ op_handler *IN_BUILD(memory_handler)(const struct op *op)
     case OP_LDU:
         if (op->flags & OP_READS_LAUNCH)
             return copy_sources;
-        if (loads_one_word(op) && loads[space] == load_global)
-            return load_global_word;
-        return loads_one_word(op) && space == SPACE_SHARED ? load_shared_word : loads[space];
+        if (loads_one_word(op) && (loads[space] == load_global || space == SPACE_SHARED))
+            return IN_BUILD(word_load_handler)(op);
+        return loads[space];
     case OP_ST:
         return stores[space];
     case OP_ATOM:

@@ -11,6 +11,7 @@ handler_sources = files(
   'half.c',
   'integer.c',
   'memory.c',
+  'word_loads.c',
 )
 
 vector_builds = {'portable': []}

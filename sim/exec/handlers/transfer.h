@@ -8,16 +8,36 @@
     FOR_EACH_LANE (lane)                     \
     (values)[lane] = *(const type *)((first) + (pattern)->deltas[lane])
 
-ALWAYS_INLINE void gather_octets(uint32_t *values, const uint8_t *first, const struct pattern *pattern)
+ALWAYS_INLINE void gather_octets(uint32_t *values, const uint8_t *first, const struct octets *octets)
 {
-    const int32_t *starts = pattern->octet_starts;
-    if (pattern->octet_shape == OCTETS_IN_A_ROW)
+    const int32_t *starts = octets->starts;
+    if (octets->shape == OCTETS_IN_A_ROW)
         for (size_t i = 0; i < OCTET_COUNT; i += 2)
             copy_two_octets(values + i * OCTET_LANES, first + starts[i], first + starts[i + 1]);
     else
         for (size_t i = 0; i < OCTET_COUNT; i += 2)
             fill_two_octets(values + i * OCTET_LANES, *(const uint32_t *)(first + starts[i]),
                             *(const uint32_t *)(first + starts[i + 1]));
+}
+
+/* The inactive lanes of the octets are read too. */
+ALWAYS_INLINE void merge_octets(uint32_t *lanes, const uint8_t *first, const struct octets *octets,
+                                uint32_t mask)
+{
+    if (mask == ALL_LANES) {
+        gather_octets(lanes, first, octets);
+        return;
+    }
+    uint32_t values[WARP_SIZE];
+    gather_octets(values, first, octets);
+    merge_lanes32(lanes, values, mask);
+}
+
+/* The next warp most likely reads on from where this one ends. */
+ALWAYS_INLINE void prefetch_for_next_warp(const uint8_t *last)
+{
+    __builtin_prefetch(last + LINE_BYTES + HOST_LINE_BYTES);
+    __builtin_prefetch(last + LINE_BYTES + 2 * HOST_LINE_BYTES);
 }
 
 ALWAYS_INLINE void write_narrow_element(struct warp *warp, const struct op *op, unsigned element,
@@ -43,10 +63,11 @@ static void load_element(struct warp *warp, const struct op *op, unsigned elemen
         return;
     }
     uint32_t values[WARP_SIZE];
+    enum octet_shape shape = pattern->octets.shape;
     bool is_whole_lane = op->access_bytes == sizeof(uint32_t) && mask == ALL_LANES;
     if (op->element_bytes == sizeof(uint32_t) &&
-        (pattern->octet_shape == OCTETS_ALIKE || (pattern->octet_shape == OCTETS_IN_A_ROW && is_whole_lane)))
-        gather_octets(values, first, pattern);
+        (shape == OCTETS_ALIKE || (shape == OCTETS_IN_A_ROW && is_whole_lane)))
+        gather_octets(values, first, &pattern->octets);
     else if (op->element_bytes == sizeof(uint32_t))
         GATHER(values, uint32_t, first, pattern);
     else if (pattern->is_consecutive && op->access_bytes == 1)
@@ -64,37 +85,17 @@ static void load_element(struct warp *warp, const struct op *op, unsigned elemen
     write_narrow_element(warp, op, element, values, mask);
 }
 
-/* Most loads are of one 32-bit word into a 32-bit register, and get handlers of their own. */
-static inline bool loads_one_word(const struct op *op)
-{
-    return op->dest_count == 1 && op->element_bytes == sizeof(uint32_t) && !op->wide_dests;
-}
-
-/* Loads one word, if the pattern has octets that lie inside the bounds with their inactive lanes too. `first`
- * is the host address of the first active lane. */
-ALWAYS_INLINE bool load_octets(struct warp *warp, const struct op *op, uint32_t mask, const uint8_t *first,
-                               const struct pattern *pattern, struct bounds bounds)
-{
-    if (mask == ALL_LANES) {
-        gather_octets(slot_lanes(warp, op->dest[0]), first, pattern);
-        return true;
-    }
-    if (!bounds_hold(bounds, pattern->octets_lowest, pattern->octets_highest, sizeof(uint32_t)))
-        return false;
-    uint32_t values[WARP_SIZE];
-    gather_octets(values, first, pattern);
-    merge_lanes32(slot_lanes(warp, op->dest[0]), values, mask);
-    return true;
-}
-
+/* `first` is the host address of the first active lane. */
 ALWAYS_INLINE void load_registers(struct warp *warp, const struct op *op, uint32_t mask, const uint8_t *first,
                                   const struct pattern *pattern, struct bounds bounds, bool is_word)
 {
     if (!is_word) {
         for (unsigned element = 0; element < op->dest_count; element++)
             load_element(warp, op, element, first + (size_t)element * op->element_bytes, pattern, mask);
-    } else if (pattern->octet_shape == OCTETS_SCATTERED ||
-               !load_octets(warp, op, mask, first, pattern, bounds)) {
+    } else if (pattern->octets.shape != OCTETS_SCATTERED &&
+               bounds_hold(bounds, pattern->octets_lowest, pattern->octets_highest, WORD_BYTES)) {
+        merge_octets(slot_lanes(warp, op->dest[0]), first, &pattern->octets, mask);
+    } else {
         uint32_t values[WARP_SIZE];
         GATHER(values, uint32_t, first, pattern);
         write_lanes32(warp, op->dest[0], values, mask);
