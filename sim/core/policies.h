@@ -38,7 +38,8 @@ static inline unsigned youngest_first(uint64_t ready, UNUSED uint64_t last)
 inline unsigned youngest_group(uint64_t ready, uint64_t last)
 {
     enum { GROUP_WARPS = 16 };
-    uint64_t group = ready & UINT64_MAX << ((63 - __builtin_clzll(ready)) & -GROUP_WARPS);
+    unsigned first_in_group = (__builtin_clzll(ready) ^ 63) & -GROUP_WARPS;
+    uint64_t group = ready >> first_in_group << first_in_group;
     uint64_t from_last = (ready & last) | (group & -last);
     return (unsigned)__builtin_ctzll(from_last ? from_last : group);
 }

@@ -6,29 +6,30 @@
 
 #include "sim/timing/moment.h"
 
-enum { MAX_EPOCH_CYCLES = 256 };
+enum { MAX_EPOCH_CYCLES = 256, AGENDA_CYCLES = 2 * MAX_EPOCH_CYCLES };
 
 struct agenda {
-    uint64_t start, end;
-    moment first, span; /* the same in moments */
-    /* Whatever falls after the epoch lands in the entry for `end`, and is worked out afresh for the next. */
+    moment start, end;
+    /* A ring. Whatever falls after the epoch lands in the entry for `end`, and is worked out afresh for the
+     * next. */
     struct agenda_entry {
         uint64_t woken;     /* their operands are ready */
         uint64_t unblocked; /* the unit that they want is free again */
-    } entries[MAX_EPOCH_CYCLES + 1];
+    } entries[AGENDA_CYCLES];
 };
 
 static inline void agenda_init(struct agenda *agenda, uint64_t start, uint64_t end)
 {
-    agenda->start = start;
-    agenda->end = end;
-    agenda->first = moment_after(0, start);
-    agenda->span = moment_after(0, end - start);
-    memset(agenda->entries, 0, (end - start + 1) * sizeof *agenda->entries);
+    agenda->start = moment_after(0, start);
+    agenda->end = moment_after(0, end);
+    size_t first = start % AGENDA_CYCLES, count = end - start + 1,
+           straight = MIN(count, AGENDA_CYCLES - first);
+    memset(agenda->entries + first, 0, straight * sizeof *agenda->entries);
+    memset(agenda->entries, 0, (count - straight) * sizeof *agenda->entries);
 }
 
 /* `when` is not before the epoch. */
 ALWAYS_INLINE struct agenda_entry *agenda_at(struct agenda *agenda, moment when)
 {
-    return &agenda->entries[moment_cycle(MIN(when - agenda->first, agenda->span))];
+    return &agenda->entries[moment_cycle(MIN(when, agenda->end)) % AGENDA_CYCLES];
 }

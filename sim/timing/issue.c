@@ -18,7 +18,6 @@ struct epoch {
 struct warp_masks {
     uint64_t ready;   /* their next operation has its operands */
     uint64_t blocked; /* it wants a busy unit */
-    uint64_t chosen;  /* the last choice of each scheduler */
 };
 
 ALWAYS_INLINE void prefetch_tags(const struct pipeline *pipeline, const struct timed_warp *timed)
@@ -130,13 +129,9 @@ ALWAYS_INLINE bool reach_stretch(struct epoch *epoch, struct timed_warp *timed, 
     }
 }
 
-/* Gives the warp its next stretch, if it has one, to issue from `cycle` on. */
-static void start_stretch(struct epoch *epoch, struct timed_warp *timed, uint64_t cycle)
+/* The warp's backlog goes on with a stretch, which can issue from `cycle` on. */
+ALWAYS_INLINE void enter_stretch(struct epoch *epoch, struct timed_warp *timed, uint64_t cycle)
 {
-    if (!reach_stretch(epoch, timed, cycle)) {
-        timed->next = NULL;
-        return;
-    }
     const struct gpu_config *config = epoch->pipeline->config;
     const struct planned_operation *operations = epoch->pipeline->plan->operations;
     struct backlog_header stretch = timed->entry++->header;
@@ -152,6 +147,15 @@ static void start_stretch(struct epoch *epoch, struct timed_warp *timed, uint64_
     schedule(epoch, timed, find_ready(epoch, timed, timed->next, timed->earliest, cycle), cycle);
 }
 
+/* Gives the warp its next stretch, if it has one. */
+static void start_stretch(struct epoch *epoch, struct timed_warp *timed, uint64_t cycle)
+{
+    if (reach_stretch(epoch, timed, cycle))
+        enter_stretch(epoch, timed, cycle);
+    else
+        timed->next = NULL;
+}
+
 static void wake_from_barriers(struct epoch *epoch, uint64_t cycle)
 {
     while (epoch->released) {
@@ -163,8 +167,13 @@ static void wake_from_barriers(struct epoch *epoch, uint64_t cycle)
     }
 }
 
-static void finish_stretch(struct epoch *epoch, struct timed_warp *timed, uint64_t cycle)
+__attribute__((noinline)) static void finish_stretch(struct epoch *epoch, struct timed_warp *timed,
+                                                     uint64_t cycle)
 {
+    if (timed->entry->header.kind == BACKLOG_STRETCH) {
+        enter_stretch(epoch, timed, cycle + 1);
+        return;
+    }
     epoch->pipeline->sm->cycle = cycle;
     start_stretch(epoch, timed, cycle + 1);
     wake_from_barriers(epoch, cycle + 1);
@@ -184,10 +193,11 @@ ALWAYS_INLINE uint64_t collect_operands(struct scheduler *scheduler, bank_counts
 
 /* With `is_usual`, there are no observers and no swizzle. */
 ALWAYS_INLINE void issue(struct epoch *epoch, struct pipeline *pipeline, struct warp_masks *masks,
-                         struct timed_warp *timed, uint64_t bit, uint64_t cycle, bool is_usual)
+                         struct scheduler *scheduler, size_t rank, uint64_t cycle, bool is_usual)
 {
+    struct timed_warp *timed = pipeline->by_rank[rank];
     const struct planned_operation *operation = timed->next;
-    struct scheduler *scheduler = timed->scheduler;
+    uint64_t bit = scheduler->last_choice = (uint64_t)1 << rank;
     size_t unit = operation->unit;
     enum counter reason =
         moment_reason(later(later(timed->ready, scheduler->unit_free[unit]), scheduler->free));
@@ -232,16 +242,11 @@ ALWAYS_INLINE void issue_cycle(struct epoch *epoch, struct pipeline *pipeline, s
                                scheduling_policy *pick, uint64_t cycle, bool is_usual)
 {
     for (uint64_t candidates = masks->ready & ~masks->blocked; candidates;) {
-        uint64_t siblings = pipeline->siblings[lowest_bit(candidates)], own = candidates & siblings;
-        uint64_t last = masks->chosen & siblings;
-        size_t rank = pick(own, last);
-        struct timed_warp *timed = pipeline->by_rank[rank];
+        struct scheduler *scheduler = pipeline->scheduler_of[lowest_bit(candidates)];
+        uint64_t own = candidates & scheduler->warps;
         candidates ^= own;
-        if (UNLIKELY(moment_cycle(timed->scheduler->free) > cycle))
-            continue;
-        uint64_t bit = (uint64_t)1 << rank;
-        masks->chosen ^= last ^ bit;
-        issue(epoch, pipeline, masks, timed, bit, cycle, is_usual);
+        if (LIKELY(moment_cycle(scheduler->free) <= cycle))
+            issue(epoch, pipeline, masks, scheduler, pick(own, scheduler->last_choice), cycle, is_usual);
     }
 }
 
@@ -255,7 +260,7 @@ static void fill_agenda(struct epoch *epoch, uint64_t start)
         if (timed->next) {
             if (!scoreboard_is_known(timed->ready))
                 find_ready(epoch, timed, timed->next, timed->earliest, start);
-            if (moment_cycle(timed->ready) >= epoch->agenda.end)
+            if (timed->ready >= epoch->agenda.end)
                 continue;
             prefetch_tags(pipeline, timed);
             schedule(epoch, timed, timed->ready, start);
@@ -273,14 +278,14 @@ static void fill_agenda(struct epoch *epoch, uint64_t start)
 ALWAYS_INLINE void issue_cycles(struct epoch *epoch, scheduling_policy *pick, bool is_usual)
 {
     struct pipeline *pipeline = epoch->pipeline;
-    struct warp_masks masks = {.chosen = pipeline->last_choices};
-    const struct agenda_entry *entry = epoch->agenda.entries;
-    for (uint64_t cycle = epoch->agenda.start; cycle < epoch->agenda.end; cycle++, entry++) {
+    struct warp_masks masks = {0};
+    for (uint64_t cycle = moment_cycle(epoch->agenda.start); cycle < moment_cycle(epoch->agenda.end);
+         cycle++) {
+        const struct agenda_entry *entry = &epoch->agenda.entries[cycle % AGENDA_CYCLES];
         masks.ready |= entry->woken;
         masks.blocked &= ~entry->unblocked;
         issue_cycle(epoch, pipeline, &masks, pick, cycle, is_usual);
     }
-    pipeline->last_choices = masks.chosen;
 }
 
 /* The usual case has a loop of its own, with nothing for observers and no call of the policy. */

@@ -65,28 +65,27 @@ static void add_warp(struct pipeline *pipeline, struct warp *warp, uint64_t cycl
 
 static void close_ranks(struct pipeline *pipeline)
 {
-    uint64_t last_choices = 0;
     uint32_t count = 0;
     for (uint32_t rank = 0; rank < pipeline->rank_count; rank++) {
         struct timed_warp *timed = pipeline->by_rank[rank];
+        if (timed->scheduler->last_choice == (uint64_t)1 << rank)
+            timed->scheduler->last_choice = (uint64_t)!timed->is_done << count;
         if (timed->is_done)
             continue;
         timed->rank = (uint8_t)count;
-        last_choices |= (pipeline->last_choices >> rank & 1) << count;
         pipeline->by_rank[count++] = timed;
     }
-    pipeline->last_choices = last_choices;
     pipeline->rank_count = count;
 }
 
-static void find_siblings(struct pipeline *pipeline)
+static void assign_ranks_to_schedulers(struct pipeline *pipeline)
 {
     for (uint32_t i = 0; i < pipeline->config->schedulers; i++)
         pipeline->schedulers[i].warps = 0;
-    for (uint32_t rank = 0; rank < pipeline->rank_count; rank++)
-        pipeline->by_rank[rank]->scheduler->warps |= (uint64_t)1 << rank;
-    for (uint32_t rank = 0; rank < pipeline->rank_count; rank++)
-        pipeline->siblings[rank] = pipeline->by_rank[rank]->scheduler->warps;
+    for (uint32_t rank = 0; rank < pipeline->rank_count; rank++) {
+        pipeline->scheduler_of[rank] = pipeline->by_rank[rank]->scheduler;
+        pipeline->scheduler_of[rank]->warps |= (uint64_t)1 << rank;
+    }
 }
 
 static void start_blocks(struct pipeline *pipeline)
@@ -102,7 +101,7 @@ static void start_blocks(struct pipeline *pipeline)
             add_warp(pipeline, &block->warps[i], arrival->cycle);
     }
     pipeline->arrivals.count = 0;
-    find_siblings(pipeline);
+    assign_ranks_to_schedulers(pipeline);
 }
 
 static uint64_t next_cycle(const struct pipeline *pipeline, uint64_t end)

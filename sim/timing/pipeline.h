@@ -13,9 +13,10 @@ enum { MAX_RESIDENT_WARPS = 64, MAX_SCHEDULERS = 8, MAX_MEMORY_QUEUE = 16 };
 struct scheduler {
     _Alignas(64) moment free;
     uint64_t accounted; /* the cycles before this are counted as issues or stalls */
+    uint64_t warps, last_choice;
     moment unit_free[UNIT_KIND_COUNT];
     uint64_t wanted_by[UNIT_KIND_COUNT]; /* warps whose next operation needs the unit */
-    uint64_t warps, jump_free_cycle;
+    uint64_t jump_free_cycle;
     uint32_t memory_operations;
     uint64_t memory_starts[MAX_MEMORY_QUEUE]; /* a ring: when the latest ones leave the queue */
     struct collector collector;
@@ -39,8 +40,7 @@ struct pipeline {
     struct feeder feeder;
     struct timed_block *blocks; /* by index_in_sm */
     struct timed_warp *by_rank[MAX_RESIDENT_WARPS];
-    uint64_t siblings[MAX_RESIDENT_WARPS]; /* by rank: the warps of its scheduler */
-    uint64_t last_choices;                 /* of all schedulers */
+    struct scheduler *scheduler_of[MAX_RESIDENT_WARPS]; /* by rank */
     uint32_t rank_count;
     uint64_t start_free_tick;
     uint64_t stalls[REASON_COUNT];
