@@ -34,7 +34,10 @@ const char *const origin_names[ORIGIN_COUNT] = {"",       "set",     "published"
 
 bool word_is(struct word word, const char *string)
 {
-    return strlen(string) == word.length && memcmp(word.start, string, word.length) == 0;
+    size_t same = 0;
+    while (same < word.length && string[same] && string[same] == word.start[same])
+        same++;
+    return same == word.length && !string[same];
 }
 
 const char *setting_key(enum setting_index index)

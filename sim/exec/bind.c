@@ -5,15 +5,16 @@
 #include "sim/exec/emit.h"
 #include "sim/exec/fault.h"
 #include "sim/exec/handlers/arithmetic.h"
+#include "sim/exec/handlers/fresh_frame.h"
 #include "sim/exec/handlers/memory.h"
 #include "sim/exec/special_operands.h"
 #include "sim/exec/texture/handlers.h"
 
 static const struct vector_build builds[] = {
-    {"portable", arithmetic_handler_portable, memory_handler_portable},
+    {"portable", arithmetic_handler_portable, memory_handler_portable, prepare_frame_portable},
 #ifdef SIMT_X86_BUILDS
-    {"avx2", arithmetic_handler_avx2, memory_handler_avx2},
-    {"avx512", arithmetic_handler_avx512, memory_handler_avx512},
+    {"avx2", arithmetic_handler_avx2, memory_handler_avx2, prepare_frame_avx2},
+    {"avx512", arithmetic_handler_avx512, memory_handler_avx512, prepare_frame_avx512},
 #endif
 };
 
@@ -95,7 +96,7 @@ static bool goes_through_l1(const struct instruction *instruction)
 static void chain_ops(struct program *program, struct run *run)
 {
     struct op *first = &program->ops.items[run->first_op];
-    run->start = first + run->body_count;
+    run->start = run->control = first + run->body_count;
     for (uint32_t i = run->body_count; i-- > 0;) {
         struct op *op = &first[i];
         op->start = op->flags & (OP_GUARDED | OP_PREPARED | OP_POLLS) ? warp_execute_flagged : op->run;
@@ -108,6 +109,7 @@ static void chain_ops(struct program *program, struct run *run)
 
 bool bind_handlers(struct program *program, const struct vector_build *build, struct diag *diag)
 {
+    program->prepare_frame = build->prepare_frame;
     uint8_t memo = 0;
     LIST_FOR_EACH (run, &program->runs) {
         for (uint32_t i = 0; i < run->op_count; i++) {

@@ -7,6 +7,7 @@ struct vector_build {
     const char *name;
     op_handler *(*arithmetic_handler)(const struct op *op);
     op_handler *(*memory_handler)(const struct op *op);
+    frame_preparer *prepare_frame;
 };
 
 /* The builds that this host can run, best last; NULL past the end. */

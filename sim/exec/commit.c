@@ -44,9 +44,11 @@ static void prefetch(const struct ordered_entry *ordered)
 
 static void prefetch_first_entries(const struct store_log *log, uint32_t partition)
 {
-    uint32_t link = log->first_in_partition[partition];
-    if (link)
-        prefetch_bytes(&log->entries.items[link - 1], 4 * sizeof *log->entries.items);
+    uint32_t first = log->partitions[partition].first;
+    if (!first)
+        return;
+    uint32_t count = MIN(log->partitions[partition].last - first + 1, LINES_TOGETHER);
+    prefetch_bytes(&log->entries.items[first - 1], count * sizeof *log->entries.items);
 }
 
 /* A stable radix sort, on as many bits as the cycles span. */
@@ -79,10 +81,10 @@ void commit_logs(struct commit_partition *state, uint32_t partition, struct sm *
     for (uint32_t i = 0; i < sm_count; i++) {
         const struct store_log *log = &sms[i]->log;
         if (i + PREFETCH_DISTANCE < sm_count)
-            __builtin_prefetch(&sms[i + PREFETCH_DISTANCE]->log.first_in_partition[partition]);
+            __builtin_prefetch(&sms[i + PREFETCH_DISTANCE]->log.partitions[partition]);
         if (i + PREFETCH_DISTANCE / 2 < sm_count)
             prefetch_first_entries(&sms[i + PREFETCH_DISTANCE / 2]->log, partition);
-        for (uint32_t link = log->first_in_partition[partition]; link;) {
+        for (uint32_t link = log->partitions[partition].first; link;) {
             const struct log_entry *entry = &log->entries.items[link - 1];
             LIST_PUSH(&state->entries, (struct ordered_entry){entry->cycle, log, entry});
             first = MIN(first, entry->cycle);

@@ -76,6 +76,13 @@ ALWAYS_INLINE void set_lane(void *lanes, bool is_wide, unsigned lane, uint64_t v
         ((uint32_t *)lanes)[lane] = (uint32_t)value;
 }
 
+/* Writes one value to all 32 lanes. */
+ALWAYS_INLINE void fill_lanes(void *lanes, uint64_t value, bool is_wide)
+{
+    FOR_EACH_LANE (lane)
+        set_lane(lanes, is_wide, lane, value);
+}
+
 /* Writes one lane of a destination of either width, for code that is not hot. */
 ALWAYS_INLINE void write_lane(struct warp *warp, const struct op *op, unsigned index, unsigned lane,
                               uint64_t value)

@@ -4,16 +4,6 @@
 
 enum { SHARED_ARGUMENT_ALIGNMENT = 128 };
 
-void fill_lanes(void *lanes, uint64_t value, bool is_wide)
-{
-    if (is_wide)
-        FOR_EACH_LANE (lane)
-            ((uint64_t *)lanes)[lane] = value;
-    else
-        FOR_EACH_LANE (lane)
-            ((uint32_t *)lanes)[lane] = (uint32_t)value;
-}
-
 static uint64_t add_shared_argument(struct launch *launch, const struct kernel_parameter *parameter,
                                     uint64_t used_bytes, uint32_t bytes)
 {

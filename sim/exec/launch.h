@@ -43,5 +43,3 @@ void launch_free(struct launch *launch);
 void launch_block_position(const struct launch *launch, uint64_t number, uint32_t position[3]);
 /* The value of a clock register, this many cycles into the launch. */
 uint64_t launch_clock(const struct launch *launch, enum special_register special, uint64_t cycle);
-/* Writes one value to all 32 lanes. */
-void fill_lanes(void *lanes, uint64_t value, bool is_wide);

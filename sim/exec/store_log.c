@@ -2,7 +2,7 @@
 
 #include "sim/exec/lanes.h"
 
-enum { FIRST_TABLE_SIZE = 64, LINES_TOGETHER = 32 };
+enum { FIRST_TABLE_SIZE = 64 };
 
 static const uint8_t *line_of(const uint8_t *host)
 {
@@ -51,10 +51,9 @@ static struct log_entry *append(struct store_log *log, uint32_t *newest, const s
     uint32_t link = *newest = log->entries.count;
 
     uint64_t group = (allocation->physical + offset) / LINE_BYTES / LINES_TOGETHER;
-    uint32_t partition = (uint32_t)(group * 0x9E3779B97F4A7C15U >> 32) % COMMIT_PARTITIONS;
-    uint32_t last = log->last_in_partition[partition];
-    *(last ? &log->entries.items[last - 1].next_in_partition : &log->first_in_partition[partition]) = link;
-    log->last_in_partition[partition] = link;
+    struct log_chain *chain = &log->partitions[(group * 0x9E3779B97F4A7C15U >> 32) % COMMIT_PARTITIONS];
+    *(chain->last ? &log->entries.items[chain->last - 1].next_in_partition : &chain->first) = link;
+    chain->last = link;
     return &LIST_LAST(&log->entries);
 }
 
@@ -110,20 +109,25 @@ bool store_log_read(const struct store_log *log, const uint8_t *host, uint32_t c
     return is_settled;
 }
 
+/* Widens each of eight bits to a byte. */
+static uint64_t bytes_of_bits(uint8_t bits)
+{
+    const uint64_t each_byte = 0x0101010101010101U;
+    uint64_t own_bits = bits * each_byte & 0x8040201008040201U;
+    return ((own_bits + 0x7F * each_byte) >> 7 & each_byte) * 0xFF;
+}
+
 static void apply_to_sector(uint8_t *sector, const uint8_t *data, uint32_t touched)
 {
     if (touched == UINT32_MAX) {
         memcpy(sector, data, SECTOR_BYTES);
         return;
     }
-    while (touched) {
-        unsigned at = lowest_bit(touched);
-        bool is_word = (touched >> at & 0xF) == 0xF;
-        if (is_word)
-            memcpy(sector + at, data + at, sizeof(uint32_t));
-        else
-            sector[at] = data[at];
-        touched &= ~((is_word ? 0xFU : 1U) << at);
+    for (unsigned at = 0; touched; at += sizeof(uint64_t), touched >>= sizeof(uint64_t)) {
+        uint64_t old, stored, chosen = bytes_of_bits((uint8_t)touched);
+        memcpy(&old, sector + at, sizeof old);
+        memcpy(&stored, data + at, sizeof stored);
+        memcpy(sector + at, &(uint64_t){(old & ~chosen) | (stored & chosen)}, sizeof old);
     }
 }
 
@@ -156,6 +160,5 @@ void store_log_clear(struct store_log *log)
     log->filter = 0;
     log->entries.count = log->lines.count = log->atomics.count = 0;
     memset(log->newest, 0, log->table_size * sizeof *log->newest);
-    memset(log->first_in_partition, 0, sizeof log->first_in_partition);
-    memset(log->last_in_partition, 0, sizeof log->last_in_partition);
+    memset(log->partitions, 0, sizeof log->partitions);
 }

@@ -5,8 +5,8 @@
 #include "sim/core/config.h"
 #include "sim/core/memory.h"
 
-/* Lines of different partitions can be committed in parallel. */
-enum { COMMIT_PARTITIONS = 32 };
+/* Lines of different partitions can be committed in parallel. So many neighbouring lines share one. */
+enum { COMMIT_PARTITIONS = 32, LINES_TOGETHER = 32 };
 
 /* A bit for each byte of a line. */
 typedef unsigned __int128 byte_mask;
@@ -44,7 +44,9 @@ struct store_log {
     LIST(struct logged_atomic) atomics;
     uint32_t *newest; /* a hash table of the latest entry of each line */
     uint32_t table_size;
-    uint32_t first_in_partition[COMMIT_PARTITIONS], last_in_partition[COMMIT_PARTITIONS];
+    struct log_chain {
+        uint32_t first, last;
+    } partitions[COMMIT_PARTITIONS];
 };
 
 static inline uint64_t store_log_filter_bit(const struct allocation *allocation)

@@ -22,6 +22,9 @@ struct warp;
 struct op;
 /* `mask` is never zero. */
 typedef void op_handler(struct warp *warp, const struct op *op, uint32_t mask);
+/* Clears the first `used_bytes` of the warp's frame, in whole lines of the host, and fills in
+ * `warp_specials`. */
+typedef void frame_preparer(struct warp *warp, size_t used_bytes);
 
 enum op_flag {
     OP_GUARDED = 1 << 0,
@@ -122,7 +125,9 @@ struct run {
     uint32_t loop_last; /* of the first run of a loop: its last run */
     uint32_t block;     /* in the routine's cfg */
     const struct routine *routine;
-    const struct op *start; /* bound by sim/exec, as op.then */
+    /* Bound by sim/exec: */
+    const struct op *start;   /* as op.then */
+    const struct op *control; /* the end of the body */
 };
 
 /* A function of the program. Its op for instruction i is program.ops[first_op + i]. */
@@ -203,6 +208,7 @@ struct program {
     LIST(struct special_slot) launch_specials, warp_specials;
     LIST(struct parameter_slot) parameter_slots;
     struct frame_size frame, window;
+    frame_preparer *prepare_frame;  /* bound by sim/exec */
     uint32_t max_level;             /* of recursion */
     struct space_map shared, local; /* `local` also holds the .param variables of calls */
     uint32_t dynamic_shared;        /* the placement of all `extern` shared arrays, or NO_PLACEMENT */

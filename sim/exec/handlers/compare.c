@@ -22,16 +22,14 @@ static void write_combined(struct warp *warp, const struct op *op, uint32_t hold
             write_combined(warp, op, holds, mask);                                          \
     }
 
-#define SELP(name, Lane)                                                                    \
+#define SELP(name, Lane, merge)                                                             \
     static void name(struct warp *warp, const struct op *op, uint32_t mask)                 \
     {                                                                                       \
         const Lane *first = source_lanes(warp, op, 0), *second = source_lanes(warp, op, 1); \
-        uint32_t takes_first = source_predicate(warp, op, 2);                               \
         Lane results[WARP_SIZE];                                                            \
-        FOR_EACH_LANE (lane) {                                                              \
-            Lane a = first[lane], b = second[lane];                                         \
-            results[lane] = takes_first & lane_bits[lane] ? a : b;                          \
-        }                                                                                   \
+        FOR_EACH_LANE (lane)                                                                \
+            results[lane] = second[lane];                                                   \
+        merge(results, first, source_predicate(warp, op, 2));                               \
         write_lanes(warp, op->dest[0], results, sizeof(Lane), mask);                        \
     }
 
@@ -84,8 +82,8 @@ static void write_combined(struct warp *warp, const struct op *op, uint32_t hold
     FORM(setp_##name##_##suffix, SETP, of, .flags = (flag), .comparison = COMPARE_##name),
 
 ALL_SETP(SETP_HANDLER)
-SELP(selp_32, uint32_t)
-SELP(selp_64, uint64_t)
+SELP(selp_32, uint32_t, merge_lanes32)
+SELP(selp_64, uint64_t, merge_lanes64)
 
 const struct vector_form IN_BUILD(compare_forms)[] = {
     FORM(selp_32, SELP, OF_UP_TO_32 | OF(F32)),

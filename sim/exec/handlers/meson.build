@@ -8,6 +8,7 @@ handler_sources = files(
   'compare.c',
   'convert.c',
   'float.c',
+  'fresh_frame.c',
   'half.c',
   'integer.c',
   'memory.c',
