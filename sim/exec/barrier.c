@@ -7,29 +7,14 @@
 #include "sim/exec/lanes.h"
 #include "sim/exec/skipped_barrier.h"
 
+/* bar{.sync,.arrive} id{, threads};  bar.red d, id{, threads}, p */
 static uint32_t first_lane_source(const struct warp *warp, const struct path *path, unsigned index)
 {
     const uint32_t *lanes = slot_lanes_at_level(warp, path_op(warp, path)->source[index], path->level);
     return lanes[lowest_bit(path->mask)];
 }
 
-bool barrier_reach(struct warp *warp, const struct op *op)
-{
-    uint32_t lanes = guarded_lanes(warp, op, warp->path.mask);
-    if (lanes)
-        warp->sm->launch->divergence->wait_at_barrier(warp, lanes);
-    return lanes;
-}
-
-const struct path *barrier_waiting_path(const struct warp *warp)
-{
-    LIST_FOR_EACH (path, &warp->parked)
-        if (path->wait == PATH_AT_BARRIER)
-            return path;
-    return NULL;
-}
-
-static void write_reduction(struct warp *warp, const struct path *path, const struct barrier *barrier)
+COLD static void write_reduction(struct warp *warp, const struct path *path, const struct barrier *barrier)
 {
     const struct op *op = path_op(warp, path);
     enum combiner combiner = op->instruction->combiner;
@@ -43,23 +28,27 @@ static void write_reduction(struct warp *warp, const struct path *path, const st
     write_predicate(warp, op->dest[0], result ? ALL_LANES : 0, path->mask);
 }
 
-static void pass(struct warp *warp, const struct barrier *barrier)
+ALWAYS_INLINE void pass(struct warp *warp, const struct barrier *barrier)
 {
     if (barrier->votes)
         LIST_FOR_EACH (path, &warp->parked)
             if (path->wait == PATH_AT_BARRIER && path_op(warp, path)->dest_count)
                 write_reduction(warp, path, barrier);
     warp->state = WARP_READY;
-    warp->sm->launch->divergence->pass_barrier(warp);
+    if (warp->parked.count == 1)
+        resume_warp_after_barrier(warp);
+    else
+        warp->sm->launch->divergence->pass_barrier(warp);
 }
 
-/* `cause` is the warp that has just arrived or exited. */
-static void release_if_complete(struct warp *cause, struct barrier *barrier)
+static uint32_t expected_warps(const struct block *block, const struct barrier *barrier)
+{
+    return barrier->expected_warps ? barrier->expected_warps : block->live_warps;
+}
+
+static void release(struct warp *cause, struct barrier *barrier)
 {
     struct block *block = cause->block;
-    uint32_t expected = barrier->expected_warps ? barrier->expected_warps : block->live_warps;
-    if (!barrier->arrived_warps || barrier->arrived_warps < expected)
-        return;
     if (!barrier->expected_warps && barrier->waiting && !skips_complete_barrier(block, barrier->waiting))
         return;
     if (sm_watches(cause->sm, EVENT_BARRIER_RELEASE))
@@ -78,6 +67,13 @@ static void release_if_complete(struct warp *cause, struct barrier *barrier)
     block->waiting_warps -= count_bits(barrier->waiting);
     block->barrier_releases++;
     *barrier = (struct barrier){0};
+}
+
+/* `cause` is the warp that has just arrived or exited. */
+ALWAYS_INLINE void release_if_complete(struct warp *cause, struct barrier *barrier)
+{
+    if (barrier->arrived_warps && barrier->arrived_warps >= expected_warps(cause->block, barrier))
+        release(cause, barrier);
 }
 
 static void fault_at(struct warp *warp, const struct path *path, const char *kind, struct text *what)
@@ -109,8 +105,6 @@ static void fault_different_barriers(struct warp *warp, const struct path *path)
 /* Returns the path that speaks for the warp, or NULL after a fault. */
 static const struct path *agreed_path(struct warp *warp)
 {
-    if (warp->parked.count == 1 && warp->parked.items[0].wait == PATH_AT_BARRIER)
-        return warp->parked.items;
     LIST_FOR_EACH (path, &warp->parked) {
         if (path->wait == PATH_AT_MEETING) {
             fault_unmet_members(warp, path);
@@ -160,37 +154,61 @@ static bool check_operands(struct warp *warp, const struct path *path, uint32_t 
     return false;
 }
 
-static void arrive(struct warp *warp)
+ALWAYS_INLINE void count_arrival(struct warp *warp, struct barrier *barrier, uint32_t threads)
+{
+    barrier->expected_warps = (uint8_t)(threads / WARP_SIZE);
+    barrier->arrived_warps++;
+    warp->sm->counters[COUNTER_BARRIERS]++;
+}
+
+ALWAYS_INLINE void wait_at(struct warp *warp, struct barrier *barrier)
+{
+    barrier->waiting |= lane_bits[warp->index_in_block];
+    warp->block->waiting_warps++;
+    warp->state = WARP_AT_BARRIER;
+}
+
+/* The usual case: a whole warp that nobody watches is at __syncthreads. */
+static bool arrives_plainly(const struct warp *warp)
+{
+    const struct path *path = warp->parked.items;
+    return warp->sm->launch->program->has_only_plain_barriers && warp->parked.count == 1 &&
+           path->wait == PATH_AT_BARRIER && path->mask == warp->live &&
+           !sm_watches(warp->sm, EVENT_BARRIER_ARRIVE);
+}
+
+static void arrive_plainly(struct warp *warp)
+{
+    struct barrier *barrier = &warp->block->barriers[0];
+    warp->skips.absent = 0;
+    count_arrival(warp, barrier, 0);
+    wait_at(warp, barrier);
+    release_if_complete(warp, barrier);
+}
+
+NOINLINE static void arrive(struct warp *warp)
 {
     const struct path *path = agreed_path(warp);
     if (!path)
         return;
     const struct op *op = path_op(warp, path);
-    uint32_t id = 0, threads = 0;
-    if (!warp->sm->launch->program->passes_barriers_ahead) {
-        id = first_lane_source(warp, path, 0);
-        threads = barrier_has_thread_count(op) ? first_lane_source(warp, path, 1) : 0;
-        if (!check_operands(warp, path, id, threads))
-            return;
-    }
+    uint32_t id = first_lane_source(warp, path, 0);
+    uint32_t threads = barrier_has_thread_count(op) ? first_lane_source(warp, path, 1) : 0;
+    if (!check_operands(warp, path, id, threads))
+        return;
 
     struct barrier *barrier = &warp->block->barriers[id];
-    barrier->expected_warps = (uint8_t)(threads / WARP_SIZE);
-    barrier->arrived_warps++;
+    count_arrival(warp, barrier, threads);
     if (!threads)
         skips_arrive(warp, path);
-    warp->sm->counters[COUNTER_BARRIERS]++;
     if (sm_watches(warp->sm, EVENT_BARRIER_ARRIVE))
         emit_barrier(warp, EVENT_BARRIER_ARRIVE, path_run(warp, path)->first_op, warp->live, id);
     if (op->instruction->mode == MODE_RED)
         add_votes(warp, barrier);
-    if (op->instruction->mode == MODE_ARRIVE) {
+    if (op->instruction->mode == MODE_ARRIVE)
         pass(warp, barrier);
-    } else {
-        barrier->waiting |= lane_bits[warp->index_in_block];
-        warp->block->waiting_warps++;
-        warp->state = WARP_AT_BARRIER;
-    }
+    else
+        wait_at(warp, barrier);
     release_if_complete(warp, barrier);
 }
 
@@ -211,9 +229,8 @@ void barrier_describe_waits(struct text *text, const struct block *block, const 
         const struct warp *first = &block->warps[lowest_bit(barrier->waiting)];
         const struct path *path = barrier_waiting_path(first);
         struct source_place place = path_place(first, path, path_op(first, path));
-        uint32_t expected = barrier->expected_warps ? barrier->expected_warps : block->live_warps;
         text_format(text, "\n  barrier %u (%s:%u) has %u of the %u warps that it needs; waiting: ", id,
-                    place.file, place.line, barrier->arrived_warps, expected);
+                    place.file, place.line, barrier->arrived_warps, expected_warps(block, barrier));
         describe_set(text, "warp", barrier->waiting);
     }
     if (block->live_warps < launch->warps_per_block)
@@ -221,11 +238,9 @@ void barrier_describe_waits(struct text *text, const struct block *block, const 
                     launch->warps_per_block - block->live_warps, launch->warps_per_block);
 }
 
-static void fault_if_all_wait(struct warp *cause)
+COLD static void fault_as_all_wait(struct warp *cause)
 {
     struct block *block = cause->block;
-    if (!block->live_warps || block->waiting_warps < block->live_warps || cause->sm->fault.message)
-        return;
     struct warp *warp = block->warps;
     while (warp->state != WARP_AT_BARRIER)
         warp++;
@@ -237,9 +252,13 @@ static void fault_if_all_wait(struct warp *cause)
 
 void warp_settle(struct warp *warp)
 {
-    if (warp->live)
-        arrive(warp);
-    else
+    if (!warp->live)
         finish(warp);
-    fault_if_all_wait(warp);
+    else if (arrives_plainly(warp))
+        arrive_plainly(warp);
+    else
+        arrive(warp);
+    const struct block *block = warp->block;
+    if (block->live_warps && block->waiting_warps >= block->live_warps && !warp->sm->fault.message)
+        fault_as_all_wait(warp);
 }

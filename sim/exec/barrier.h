@@ -4,11 +4,14 @@
 
 #include "sim/exec/sm.h"
 
-/* bar{.sync,.arrive} id{, threads};  bar.red d, id{, threads}, p */
-/* The current path has executed a barrier op. Returns false if the guard kept every lane out of it. */
-bool barrier_reach(struct warp *warp, const struct op *op);
-
 /* The path with which a warp waits at a barrier, or NULL. */
-const struct path *barrier_waiting_path(const struct warp *warp);
+static inline const struct path *barrier_waiting_path(const struct warp *warp)
+{
+    LIST_FOR_EACH (path, &warp->parked)
+        if (path->wait == PATH_AT_BARRIER)
+            return path;
+    return NULL;
+}
+
 /* Appends a line for each barrier of the block at which warps wait. */
 void barrier_describe_waits(struct text *text, const struct block *block, const struct launch *launch);

@@ -103,7 +103,7 @@ static void chain_ops(struct program *program, struct run *run)
         if (has_special_operands(op->instruction))
             op->start = execute_noting_special_operands;
         op->then = run->start;
-        run->start = op->flags & OP_ALREADY_DONE ? run->start : op;
+        run->start = (op->flags & OP_ALREADY_DONE) || op->start == change_nothing ? run->start : op;
     }
 }
 

@@ -13,9 +13,9 @@ struct divergence_policy {
     void (*after_exit)(struct warp *warp);
     /* The current path is spinning. Returns whether another could take its place. */
     bool (*yield)(struct warp *warp);
-    /* Lanes of the current path wait at the barrier that is its run. */
+    /* Lanes of the current path, but not all that are live, wait at the barrier that is its run. */
     void (*wait_at_barrier)(struct warp *warp, uint32_t lanes);
-    /* Lets the paths that wait at a barrier go on after it. */
+    /* Lets the paths that wait at a barrier go on after it. Several paths are parked. */
     void (*pass_barrier)(struct warp *warp);
     /* The current path stands at a RUN_MEETS run, and other paths exist. Returns true if it can execute the
      * run now, and false if another path has taken its place. */

@@ -120,10 +120,6 @@ static bool yield(struct warp *warp)
 
 static void wait_at_barrier(struct warp *warp, uint32_t lanes)
 {
-    if (lanes == warp->live) {
-        park_warp_at_barrier(warp);
-        return;
-    }
     struct path waiting = warp->path;
     if (waiting.mask != lanes)
         park(warp, path_moved(waiting, path_run(warp, &waiting)->next, waiting.mask & ~lanes));
@@ -135,10 +131,6 @@ static void wait_at_barrier(struct warp *warp, uint32_t lanes)
 
 static void pass_barrier(struct warp *warp)
 {
-    if (warp->parked.count == 1) {
-        resume_warp_after_barrier(warp);
-        return;
-    }
     struct path waiting[WARP_SIZE];
     uint32_t count = warp->parked.count;
     for (uint32_t i = 0; i < count; i++)

@@ -1,7 +1,6 @@
 /* Advances a warp: executes the ops of a run, then follows its end. */
 #include "sim/exec/warp.h"
 
-#include "sim/exec/barrier.h"
 #include "sim/exec/call.h"
 #include "sim/exec/divergence.h"
 #include "sim/exec/emit.h"
@@ -60,15 +59,7 @@ static bool was_interrupted(const struct warp *warp)
 /* Returns false if an op was interrupted. */
 ALWAYS_INLINE bool execute_ops(struct warp *warp, const struct op *op, const struct op *end)
 {
-    uint32_t active = warp->path.mask;
-    if (UNLIKELY(warp->resume_op)) {
-        op = warp->resume_op->then;
-        warp_execute_flagged(warp, warp->resume_op, active);
-        warp->resume_op = NULL;
-        if (warp->state == WARP_FAULTED)
-            return false;
-    }
-    for (; op != end; op = op->then) {
+    for (uint32_t active = warp->path.mask; op != end; op = op->then) {
         op->start(warp, op, active);
         if (UNLIKELY(warp->state != WARP_READY) && was_interrupted(warp))
             return false;
@@ -96,6 +87,13 @@ static void split(struct warp *warp, struct path *sides, unsigned count, const s
     warp->sm->launch->divergence->split(warp, sides, count, run->rejoin);
 }
 
+NOINLINE static void split_in_two(struct warp *warp, const struct run *run, uint32_t taken)
+{
+    struct path sides[] = {path_moved(warp->path, run->next, warp->path.mask & ~taken),
+                           path_moved(warp->path, run->target, taken)};
+    split(warp, sides, 2, run);
+}
+
 ALWAYS_INLINE void branch(struct warp *warp, const struct run *runs, const struct run *run,
                           const struct op *op)
 {
@@ -105,9 +103,7 @@ ALWAYS_INLINE void branch(struct warp *warp, const struct run *runs, const struc
         go_to(warp, runs, taken ? run->target : run->next, op);
         return;
     }
-    struct path sides[] = {path_moved(warp->path, run->next, active & ~taken),
-                           path_moved(warp->path, run->target, taken)};
-    split(warp, sides, 2, run);
+    split_in_two(warp, run, taken);
 }
 
 static void branch_by_index(struct warp *warp, const struct run *runs, const struct run *run,
@@ -193,50 +189,81 @@ static void clear_the_way(struct warp *warp, const struct run *runs)
     }
 }
 
-ALWAYS_INLINE void execute_run(struct warp *warp, const struct program *program, const struct run *run)
+/* Returns false if no lane takes part in the barrier. */
+ALWAYS_INLINE bool reach_barrier(struct warp *warp, const struct op *op)
 {
-    const struct run *runs = program->runs.items;
-    const struct op *first = program->ops.items + run->first_op, *control = first + run->body_count;
-    if (UNLIKELY(warp->sm->watched) && !warp->resume_op)
-        emit_run_start(warp);
-    if (UNLIKELY(run->flags & (RUN_JOINS_BARRIER | RUN_WORKS_AFTER_JOIN)) && !skips_start_run(warp, run))
-        return;
-    if (!execute_ops(warp, run->start, control))
-        return;
-    record_run(warp, run);
-    if (run->end == END_BRANCH) {
-        branch(warp, runs, run, control);
-    } else if (run->end == END_NEXT) {
-        if (!(run->flags & RUN_BARRIER) || !barrier_reach(warp, first))
-            go_to(warp, runs, run->next, control - 1);
-    } else if (run->end == END_EXIT) {
-        exit_lanes(warp, runs, run, control);
-    } else if (run->end == END_CALL) {
-        call(warp, run, control);
-    } else if (run->end == END_RETURN) {
+    uint32_t lanes = guarded_lanes(warp, op, warp->path.mask);
+    if (lanes == warp->live)
+        park_warp_at_barrier(warp);
+    else if (lanes)
+        warp->sm->launch->divergence->wait_at_barrier(warp, lanes);
+    return lanes;
+}
+
+NOINLINE static void follow_rare_end(struct warp *warp, const struct run *runs, const struct run *run)
+{
+    if (run->end == END_EXIT)
+        exit_lanes(warp, runs, run, run->control);
+    else if (run->end == END_CALL)
+        call(warp, run, run->control);
+    else if (run->end == END_RETURN)
         leave_function(warp, run);
-    } else {
-        branch_by_index(warp, runs, run, control);
-    }
-    if (warp->state == WARP_READY && UNLIKELY(runs[warp->path.run].flags & (RUN_AWAITS_ATOMICS | RUN_MEETS)))
-        clear_the_way(warp, runs);
+    else
+        branch_by_index(warp, runs, run, run->control);
+}
+
+ALWAYS_INLINE void follow_end(struct warp *warp, const struct run *runs, const struct run *run)
+{
+    if (run->end == END_BRANCH)
+        branch(warp, runs, run, run->control);
+    else if (run->end != END_NEXT)
+        follow_rare_end(warp, runs, run);
+    else if (!(run->flags & RUN_BARRIER) || !reach_barrier(warp, run->control - 1))
+        go_to(warp, runs, run->next, run->control - 1);
+}
+
+/* For a run that is watched, may follow a skipped barrier, or was interrupted. Returns the op with which to
+ * go on, or NULL after a fault. */
+NOINLINE static const struct op *start_with_care(struct warp *warp, const struct run *run)
+{
+    const struct op *interrupted = warp->resume_op;
+    if (warp->sm->watched && !interrupted)
+        emit_run_start(warp);
+    if ((run->flags & RUN_NEAR_JOIN) && !skips_start_run(warp, run))
+        return NULL;
+    if (!interrupted)
+        return run->start;
+    warp_execute_flagged(warp, interrupted, warp->path.mask);
+    warp->resume_op = NULL;
+    return warp->state == WARP_FAULTED ? NULL : interrupted->then;
 }
 
 /* Executes at least one run, unless it has one of the `stop_flags`. */
-static void advance(struct warp *warp, int64_t instructions, unsigned stop_flags)
+ALWAYS_INLINE void advance(struct warp *warp, int64_t instructions, unsigned stop_flags)
 {
-    const struct program *program = warp->sm->launch->program;
+    const struct run *runs = warp->sm->launch->program->runs.items;
     if (!warp->storage[STORAGE_REGISTERS])
         frames_give(warp);
     warp->is_spinning = false;
     if (warp->parked.count && !warp->resume_op)
-        clear_the_way(warp, program->runs.items);
-    while (warp->state == WARP_READY) {
-        const struct run *run = &program->runs.items[warp->path.run];
-        if (run->flags & stop_flags)
+        clear_the_way(warp, runs);
+    const struct run *run = &runs[warp->path.run];
+    while (warp->state == WARP_READY && !(run->flags & stop_flags)) {
+        const struct op *start = run->start;
+        if (UNLIKELY(warp->sm->watched || warp->resume_op || (run->flags & RUN_NEAR_JOIN)))
+            start = start_with_care(warp, run);
+        if (!start || !execute_ops(warp, start, run->control))
             return;
-        execute_run(warp, program, run);
+        record_run(warp, run);
+        follow_end(warp, runs, run);
+        if (warp->state != WARP_READY)
+            return;
         instructions -= run->op_count;
+        run = &runs[warp->path.run];
+        if (UNLIKELY(run->flags & (RUN_AWAITS_ATOMICS | RUN_MEETS))) {
+            clear_the_way(warp, runs);
+            run = &runs[warp->path.run];
+        }
         if (instructions <= 0 || warp->is_spinning)
             return;
     }
@@ -255,5 +282,5 @@ void warp_run_freely(struct warp *warp, uint32_t instructions)
 
 void warp_step(struct warp *warp)
 {
-    advance(warp, 0, 0);
+    warp_run_freely(warp, 0);
 }

@@ -102,6 +102,7 @@ enum run_flag {
     RUN_BARRIER = 1 << 4,
     RUN_JOINS_BARRIER = 1 << 5,    /* follows a barrier, but can be reached without it */
     RUN_WORKS_AFTER_JOIN = 1 << 6, /* has visible work, and may follow such a run */
+    RUN_NEAR_JOIN = RUN_JOINS_BARRIER | RUN_WORKS_AFTER_JOIN,
     RUN_AT_ISSUE = 1 << 7, /* it communicates so that the time matters: execution waits for its issue */
 };
 
@@ -201,8 +202,9 @@ struct program {
     uint32_t parameter_bytes;
     uint32_t static_shared_bytes, local_bytes; /* local: declared .local variables of one thread */
     uint32_t barrier_count;
-    bool passes_barriers_ahead; /* all are one barrier of the whole block, so none is RUN_AT_ISSUE */
-    bool counts_ahead;          /* nothing polls shared memory, so neither are its atomics without a result */
+    bool passes_barriers_ahead;   /* all are one barrier of the whole block, so none is RUN_AT_ISSUE */
+    bool has_only_plain_barriers; /* all are that barrier, wait there and reduce nothing */
+    bool counts_ahead; /* nothing polls shared memory, so neither are its atomics without a result */
 
     LIST(uint8_t) constants; /* STORAGE_CONSTANTS, before a launch fills its part in */
     LIST(struct special_slot) launch_specials, warp_specials;

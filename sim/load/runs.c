@@ -73,9 +73,14 @@ static bool is_barrier_of_whole_block(const struct op *op)
 static void find_what_goes_ahead(struct program *program)
 {
     program->passes_barriers_ahead = program->counts_ahead = !program->options.as_written;
+    program->has_only_plain_barriers = true;
     LIST_FOR_EACH (op, &program->ops) {
-        if (op->instruction->opcode == OP_BAR && !is_barrier_of_whole_block(op))
-            program->passes_barriers_ahead = false;
+        if (op->instruction->opcode == OP_BAR) {
+            enum mode mode = op->instruction->mode;
+            program->passes_barriers_ahead &= is_barrier_of_whole_block(op);
+            program->has_only_plain_barriers &=
+                is_barrier_of_whole_block(op) && mode != MODE_RED && mode != MODE_ARRIVE;
+        }
         if ((op->flags & OP_POLLS) && op->instruction->space != SPACE_GLOBAL)
             program->counts_ahead = false;
     }

@@ -27,8 +27,8 @@ ALWAYS_INLINE void prefetch_tags(const struct pipeline *pipeline, const struct t
 }
 
 /* For an operation with unusual reads or lines, or whose code has yet to be fetched. */
-__attribute__((noinline)) static moment find_rare_waits(struct pipeline *pipeline,
-                                                        const struct timed_warp *timed, uint64_t cycle)
+NOINLINE static moment find_rare_waits(struct pipeline *pipeline, const struct timed_warp *timed,
+                                       uint64_t cycle)
 {
     prefetch_tags(pipeline, timed);
     moment fetched = instruction_cache_fetch(&pipeline->code, timed->next->code_line, cycle);
@@ -167,8 +167,7 @@ static void wake_from_barriers(struct epoch *epoch, uint64_t cycle)
     }
 }
 
-__attribute__((noinline)) static void finish_stretch(struct epoch *epoch, struct timed_warp *timed,
-                                                     uint64_t cycle)
+NOINLINE static void finish_stretch(struct epoch *epoch, struct timed_warp *timed, uint64_t cycle)
 {
     if (timed->entry->header.kind == BACKLOG_STRETCH) {
         enter_stretch(epoch, timed, cycle + 1);
@@ -289,7 +288,7 @@ ALWAYS_INLINE void issue_cycles(struct epoch *epoch, scheduling_policy *pick, bo
 }
 
 /* The usual case has a loop of its own, with nothing for observers and no call of the policy. */
-__attribute__((noinline)) static void issue_usual_cycles(struct epoch *epoch)
+NOINLINE static void issue_usual_cycles(struct epoch *epoch)
 {
     issue_cycles(epoch, youngest_group, true);
 }

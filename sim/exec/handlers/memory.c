@@ -11,9 +11,8 @@
 #include "sim/exec/tally.h"
 
 /* `target` has the space, and the first active lane's place in it. `stored` is NULL for a load. */
-__attribute__((noinline)) static void emit_pattern(const struct warp *warp, const struct op *op,
-                                                   const struct pattern *pattern, struct target target,
-                                                   const uint8_t *stored)
+NOINLINE static void emit_pattern(const struct warp *warp, const struct op *op, const struct pattern *pattern,
+                                  struct target target, const uint8_t *stored)
 {
     bool is_global = target.space == SPACE_GLOBAL;
     struct access_event event = {
@@ -52,8 +51,8 @@ static bool log_has_any_line(const struct store_log *log, const uint8_t *first,
 
 /* Loads from a copy of the lines, with the SM's own stores in them. Returns false if they lie too far apart,
  * or await an atomic. */
-__attribute__((noinline)) static bool load_through_log(struct warp *warp, const struct op *op, uint32_t mask,
-                                                       const uint8_t *first, const struct pattern *pattern)
+NOINLINE static bool load_through_log(struct warp *warp, const struct op *op, uint32_t mask,
+                                      const uint8_t *first, const struct pattern *pattern)
 {
     enum { REACH = 16 * LINE_BYTES };
     _Alignas(LINE_BYTES) uint8_t copy[2 * REACH + 2 * LINE_BYTES];

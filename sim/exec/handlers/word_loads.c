@@ -21,8 +21,8 @@ ALWAYS_INLINE bool fits(const struct shortcut *shortcut, enum pattern_use use, c
            has_deltas(addresses, is_wide, shortcut->deltas, mask);
 }
 
-__attribute__((noinline)) static void gather_words(uint32_t *lanes, const uint8_t *first,
-                                                   const struct shortcut *shortcut, uint32_t mask)
+NOINLINE static void gather_words(uint32_t *lanes, const uint8_t *first, const struct shortcut *shortcut,
+                                  uint32_t mask)
 {
     uint32_t values[WARP_SIZE];
     GATHER(values, uint32_t, first, shortcut);
@@ -78,18 +78,17 @@ ALWAYS_INLINE void load_global(struct warp *warp, const struct op *op, uint32_t 
 }
 
 /* Knowing that all lanes are active halves the work. */
-#define HANDLER(name, load, ...)                                                                       \
-    __attribute__((noinline)) static void name##_in_some_lanes(struct warp *warp, const struct op *op, \
-                                                               uint32_t mask)                          \
-    {                                                                                                  \
-        load(warp, op, mask, ##__VA_ARGS__);                                                           \
-    }                                                                                                  \
-    static void name(struct warp *warp, const struct op *op, uint32_t mask)                            \
-    {                                                                                                  \
-        if (mask == ALL_LANES)                                                                         \
-            load(warp, op, ALL_LANES, ##__VA_ARGS__);                                                  \
-        else                                                                                           \
-            name##_in_some_lanes(warp, op, mask);                                                      \
+#define HANDLER(name, load, ...)                                                                     \
+    NOINLINE static void name##_in_some_lanes(struct warp *warp, const struct op *op, uint32_t mask) \
+    {                                                                                                \
+        load(warp, op, mask, ##__VA_ARGS__);                                                         \
+    }                                                                                                \
+    static void name(struct warp *warp, const struct op *op, uint32_t mask)                          \
+    {                                                                                                \
+        if (mask == ALL_LANES)                                                                       \
+            load(warp, op, ALL_LANES, ##__VA_ARGS__);                                                \
+        else                                                                                         \
+            name##_in_some_lanes(warp, op, mask);                                                    \
     }
 
 HANDLER(shared_by_narrow_address, load_shared, false)
