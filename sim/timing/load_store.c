@@ -202,8 +202,9 @@ static struct memory_timing access_lines(struct load_store_unit *unit, const str
 
 static struct memory_timing access_shared(struct load_store_unit *unit, const struct memory_operation *memory)
 {
-    return shared_memory_access(unit, memory->planned, memory->access.passes, memory->entry_count > 0,
-                                memory->cycle);
+    struct shared_cost cost =
+        shared_memory_cost(unit->config, memory->planned, memory->access.passes, memory->entry_count > 0);
+    return shared_memory_access(unit, &cost, memory->cycle);
 }
 
 static struct memory_timing shuffle(struct load_store_unit *unit, const struct memory_operation *memory)

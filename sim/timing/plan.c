@@ -152,6 +152,8 @@ static struct planned_operation plan_operation(const struct plan *plan, uint32_t
         .operation = operation,
     };
     planned.kind = planned.kind_once_executed = kind_of(&planned, instruction);
+    for (unsigned passes = 0; planned.kind == ISSUE_SHARED && passes < PLANNED_PASSES; passes++)
+        planned.shared_costs[passes] = shared_memory_cost(config, &planned, passes, planned.write_count > 0);
     for (unsigned i = 0; i < MAX_OPERATION_WRITES; i++)
         planned.writes[i] = ENTRY_FIRST_REGISTER + operation->writes[i];
     for (unsigned i = 0; i < operation->bank_read_count; i++)

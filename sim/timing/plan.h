@@ -25,6 +25,7 @@ enum {
     USUAL_WRITES = 2,
 
     PLANNED_READS = MAX_OPERATION_READS + 2,
+    PLANNED_PASSES = 3,
     OPERATIONS_PER_CODE_LINE = 8,
 };
 
@@ -50,6 +51,14 @@ enum operation_trait {
     TRAIT_HAS_LINES = 1 << 5, /* they may follow its entry in a backlog, even before it issues */
 };
 
+/* What an access to shared memory takes, from the cycle at which the load/store unit starts it. */
+struct shared_cost {
+    uint32_t busy_cycles;  /* of that unit */
+    uint32_t issue_cycles; /* of its scheduler's, from the dispatch */
+    uint32_t result;       /* a moment */
+    uint32_t settled;      /* a moment; 0 if the access holds up no barrier */
+};
+
 /* The inner loop handles the usual number of reads and writes without counting them, so those arrays
  * are padded. Anything else takes a slower way. */
 struct planned_operation {
@@ -70,6 +79,8 @@ struct planned_operation {
 
     uint8_t kind_once_executed;
     const struct operation *operation;
+    struct shared_cost
+        shared_costs[PLANNED_PASSES]; /* of ISSUE_SHARED, by the passes that execution counted */
 };
 
 /* The trail access of an operation. */

@@ -1,6 +1,25 @@
-/* Shared atomics that retry. Each trip is a load and a swap, in which one lane succeeds in each bank, unless
- * another warp has changed its word in between. */
 #include "sim/timing/shared_memory.h"
+
+struct shared_cost shared_memory_cost(const struct gpu_config *config,
+                                      const struct planned_operation *planned, unsigned counted_passes,
+                                      bool has_result)
+{
+    uint32_t passes = shared_memory_passes(planned, counted_passes);
+    uint32_t conflicts = passes - MIN(passes, shared_memory_least_passes(config));
+    /* The SM makes a pass each cycle, but those of one scheduler follow at their latency. A store also hands
+     * over its data. */
+    uint32_t issue_cycles = MAX(conflicts * config->conflict_latency + config->memory_issue_cycles,
+                                has_result ? 0 : config->global_issue_cycles);
+    if (counted_passes == 0)
+        return (struct shared_cost){config->shared_pass_cycles, issue_cycles,
+                                    moment_at(config->shared_latency, STALL_SHARED_MEMORY), 0};
+    uint32_t pass_cycles =
+        planned->traits & TRAIT_ATOMIC ? config->shared_atomic_cycles : config->shared_pass_cycles;
+    uint32_t busy_cycles = passes * pass_cycles;
+    uint32_t latency = conflicts * MAX(pass_cycles, config->conflict_latency) + config->shared_latency;
+    return (struct shared_cost){busy_cycles, issue_cycles, moment_at(latency, STALL_SHARED_MEMORY),
+                                moment_at(has_result ? latency : busy_cycles, STALL_SHARED_MEMORY)};
+}
 
 enum { WORD_PLACE_BITS = 9 };
 
@@ -26,6 +45,8 @@ static uint64_t book_words(struct load_store_unit *unit, const struct memory_ope
     return last;
 }
 
+/* Each trip is a load and a swap, in which one lane succeeds in each bank, unless another warp has changed
+ * its word in between. */
 struct memory_timing shared_memory_retry(struct load_store_unit *unit, const struct memory_operation *memory)
 {
     const struct gpu_config *config = unit->config;

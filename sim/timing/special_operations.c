@@ -72,19 +72,36 @@ ALWAYS_INLINE void enqueue(const struct gpu_config *config, struct timed_warp *t
     timed->scoreboard[ENTRY_ACCESSES] = later(timed->scoreboard[ENTRY_ACCESSES], timing.settled);
 }
 
+ALWAYS_INLINE void book_shared(struct pipeline *pipeline, struct timed_warp *timed,
+                               const struct shared_cost *cost, uint64_t collected)
+{
+    const struct planned_operation *planned = timed->next;
+    struct memory_timing timing = shared_memory_access(&pipeline->memory, cost, collected);
+    /* A store's first write is padding. Serving it is quicker than telling stores from loads. */
+    scoreboard_extend(&timed->scoreboard[planned->writes[0]], timing.result);
+    for (unsigned i = 1; i < planned->write_count; i++)
+        scoreboard_extend(&timed->scoreboard[planned->writes[i]], timing.result);
+    enqueue(pipeline->config, timed, timing, collected + cost->issue_cycles);
+}
+
+NOINLINE static void book_many_passes(struct pipeline *pipeline, struct timed_warp *timed, unsigned passes,
+                                      uint64_t collected)
+{
+    struct shared_cost cost =
+        shared_memory_cost(pipeline->config, timed->next, passes, timed->next->write_count > 0);
+    book_shared(pipeline, timed, &cost, collected);
+}
+
 /* The commonest memory operation takes a short way. */
 static void issue_shared(struct pipeline *pipeline, struct timed_warp *timed, UNUSED uint64_t cycle,
                          uint64_t collected)
 {
-    const struct planned_operation *planned = timed->next;
     unsigned passes = timed->entry++->access.passes;
-    struct memory_timing timing =
-        shared_memory_access(&pipeline->memory, planned, passes, planned->write_count > 0, collected);
     backlog_prefetch(timed->entry);
-    for (unsigned i = 0; i < planned->write_count; i++)
-        scoreboard_extend(&timed->scoreboard[planned->writes[i]], timing.result);
-    enqueue(pipeline->config, timed, timing,
-            collected + shared_memory_issue_cycles(pipeline->config, planned, passes));
+    if (LIKELY(passes < PLANNED_PASSES))
+        book_shared(pipeline, timed, &timed->next->shared_costs[passes], collected);
+    else
+        book_many_passes(pipeline, timed, passes, collected);
 }
 
 static struct trail_line spill_line(const struct pipeline *pipeline, const struct timed_warp *timed)
