@@ -18,3 +18,22 @@ ALWAYS_INLINE void prefetch_bytes(const void *start, size_t bytes)
         __asm__ volatile(""); /* or gcc finds that the caller has no effect, and drops its call */
     }
 }
+
+/* The host stalls on many prefetches at once. This asks for an area a little at a time, beside other work. */
+struct slow_prefetch {
+    const char *next;
+    size_t half_step;
+};
+
+static inline struct slow_prefetch slow_prefetch_of(const void *start, size_t bytes, size_t steps)
+{
+    return (struct slow_prefetch){start, bytes / (2 * steps)};
+}
+
+ALWAYS_INLINE void slow_prefetch_step(struct slow_prefetch *prefetch)
+{
+    enum { FOR_READING = 0, INTO_SECOND_LEVEL = 2 };
+    __builtin_prefetch(prefetch->next, FOR_READING, INTO_SECOND_LEVEL);
+    __builtin_prefetch(prefetch->next + prefetch->half_step, FOR_READING, INTO_SECOND_LEVEL);
+    prefetch->next += 2 * prefetch->half_step;
+}

@@ -12,6 +12,7 @@ struct epoch {
     const moment *code_arrivals;
     moment issue_time; /* after which a scheduler is free again */
     uint64_t released; /* by index_in_sm: warps whose barrier is complete */
+    struct slow_prefetch prefetch;
     struct agenda agenda;
 };
 
@@ -217,7 +218,7 @@ ALWAYS_INLINE void issue(struct epoch *epoch, struct pipeline *pipeline, struct 
         for (unsigned i = 0; i < USUAL_WRITES; i++)
             timed->scoreboard[operation->writes[i]] = result;
     } else {
-        special_issuers[operation->kind](pipeline, timed, cycle, collected);
+        special_issue(pipeline, timed, cycle, collected);
         unit_free = scheduler->unit_free[unit];
         earliest = timed->earliest;
     }
@@ -278,9 +279,11 @@ ALWAYS_INLINE void issue_cycles(struct epoch *epoch, scheduling_policy *pick, bo
 {
     struct pipeline *pipeline = epoch->pipeline;
     struct warp_masks masks = {0};
+    struct slow_prefetch prefetch = epoch->prefetch;
     for (uint64_t cycle = moment_cycle(epoch->agenda.start); cycle < moment_cycle(epoch->agenda.end);
          cycle++) {
         const struct agenda_entry *entry = &epoch->agenda.entries[cycle % AGENDA_CYCLES];
+        slow_prefetch_step(&prefetch);
         masks.ready |= entry->woken;
         masks.blocked &= ~entry->unblocked;
         issue_cycle(epoch, pipeline, &masks, pick, cycle, is_usual);
@@ -293,7 +296,7 @@ NOINLINE static void issue_usual_cycles(struct epoch *epoch)
     issue_cycles(epoch, youngest_group, true);
 }
 
-void issue_epoch(struct pipeline *pipeline, uint64_t start, uint64_t end)
+void issue_epoch(struct pipeline *pipeline, uint64_t start, uint64_t end, struct slow_prefetch prefetch)
 {
     const struct gpu_config *config = pipeline->config;
     struct epoch epoch;
@@ -301,6 +304,7 @@ void issue_epoch(struct pipeline *pipeline, uint64_t start, uint64_t end)
     epoch.code_arrivals = pipeline->code.arrivals;
     epoch.issue_time = moment_at(config->issue_cycles, STALL_ISSUE);
     epoch.released = 0;
+    epoch.prefetch = prefetch;
     agenda_init(&epoch.agenda, start, end);
     fill_agenda(&epoch, start);
 

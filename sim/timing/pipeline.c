@@ -122,8 +122,6 @@ static uint64_t next_cycle(const struct pipeline *pipeline, uint64_t end)
 static void prefetch_state(const struct pipeline *pipeline, uint64_t end)
 {
     struct timed_warps warps = pipeline->feeder.warps;
-    prefetch_bytes(pipeline, sizeof *pipeline);
-    prefetch_bytes(pipeline->schedulers, pipeline->config->schedulers * sizeof *pipeline->schedulers);
     for (uint32_t rank = 0; rank < pipeline->rank_count; rank++)
         __builtin_prefetch(pipeline->by_rank[rank]);
     load_store_prefetch_answers(&pipeline->memory);
@@ -136,13 +134,18 @@ static void prefetch_state(const struct pipeline *pipeline, uint64_t end)
     }
 }
 
-void pipeline_advance(struct pipeline *pipeline, uint64_t start, uint64_t end)
+void pipeline_advance(struct pipeline *pipeline, const struct pipeline *following, uint64_t start,
+                      uint64_t end)
 {
     prefetch_state(pipeline, end);
     load_store_receive(&pipeline->memory);
     if (pipeline->arrivals.count > 0)
         start_blocks(pipeline);
-    issue_epoch(pipeline, start, end);
+    prefetch_bytes(following, sizeof *following);
+    struct timed_warps warps = following->feeder.warps;
+    issue_epoch(pipeline, start, end,
+                slow_prefetch_of(warps.memory, (size_t)warps.count * warps.stride, end - start));
+    prefetch_bytes(following->schedulers, pipeline->config->schedulers * sizeof *following->schedulers);
     link_send(&pipeline->memory.link, end);
     pipeline->next_cycle = next_cycle(pipeline, end);
 }

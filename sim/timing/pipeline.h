@@ -55,8 +55,10 @@ uint32_t pipeline_shared_bytes(const struct launch *launch);
 void pipeline_init(struct pipeline *pipeline, struct sm *sm, const struct plan *plan,
                    struct cache_line *tags);
 void pipeline_destroy(struct pipeline *pipeline);
-/* Starts the blocks that have arrived, and runs the cycles from `start` up to `end`. */
-void pipeline_advance(struct pipeline *pipeline, uint64_t start, uint64_t end);
+/* Starts the blocks that have arrived, and runs the cycles from `start` up to `end`. Meanwhile the host
+ * fetches the state of `following`, which most likely comes next. */
+void pipeline_advance(struct pipeline *pipeline, const struct pipeline *following, uint64_t start,
+                      uint64_t end);
 /* The cycle by which all that the SM did is complete. */
 uint64_t pipeline_last_cycle(const struct pipeline *pipeline);
 /* Adds the issues and stalls of a launch that took `cycles`. */

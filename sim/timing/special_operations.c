@@ -93,8 +93,8 @@ NOINLINE static void book_many_passes(struct pipeline *pipeline, struct timed_wa
 }
 
 /* The commonest memory operation takes a short way. */
-static void issue_shared(struct pipeline *pipeline, struct timed_warp *timed, UNUSED uint64_t cycle,
-                         uint64_t collected)
+void special_issue_shared(struct pipeline *pipeline, struct timed_warp *timed, UNUSED uint64_t cycle,
+                          uint64_t collected)
 {
     unsigned passes = timed->entry++->access.passes;
     backlog_prefetch(timed->entry);
@@ -112,8 +112,8 @@ static struct trail_line spill_line(const struct pipeline *pipeline, const struc
     return (struct trail_line){number, ALL_SECTORS, ALL_SECTORS, LINE_BYTES, 0};
 }
 
-static void issue_memory(struct pipeline *pipeline, struct timed_warp *timed, UNUSED uint64_t cycle,
-                         uint64_t collected)
+void special_issue_memory(struct pipeline *pipeline, struct timed_warp *timed, UNUSED uint64_t cycle,
+                          uint64_t collected)
 {
     const struct planned_operation *planned = timed->next;
     const struct operation *operation = planned->operation;
@@ -200,8 +200,8 @@ special_issuer *const special_issuers[ISSUE_KIND_COUNT] = {
     [ISSUE_PLAIN] = issue_wide,
     [ISSUE_WIDE] = issue_wide,
     [ISSUE_THROUGH_PORT] = issue_through_port,
-    [ISSUE_SHARED] = issue_shared,
-    [ISSUE_MEMORY] = issue_memory,
+    [ISSUE_SHARED] = special_issue_shared,
+    [ISSUE_MEMORY] = special_issue_memory,
     [ISSUE_BARRIER] = issue_barrier,
     [ISSUE_CONTROL] = issue_control,
     [ISSUE_EXECUTING] = issue_executing,

@@ -9,6 +9,20 @@ typedef void special_issuer(struct pipeline *pipeline, struct timed_warp *timed,
                             uint64_t collected);
 /* By enum issue_kind. */
 extern special_issuer *const special_issuers[ISSUE_KIND_COUNT];
+special_issuer special_issue_shared, special_issue_memory;
+
+/* The host predicts a few tests better than a call through the table. */
+ALWAYS_INLINE void special_issue(struct pipeline *pipeline, struct timed_warp *timed, uint64_t cycle,
+                                 uint64_t collected)
+{
+    enum issue_kind kind = timed->next->kind;
+    if (kind == ISSUE_SHARED)
+        special_issue_shared(pipeline, timed, cycle, collected);
+    else if (kind == ISSUE_MEMORY)
+        special_issue_memory(pipeline, timed, cycle, collected);
+    else
+        special_issuers[kind](pipeline, timed, cycle, collected);
+}
 
 /* When the next operation's unusual reads are ready. */
 moment special_operands_ready(const struct pipeline *pipeline, const struct timed_warp *timed);

@@ -117,7 +117,8 @@ bool timing_sm_is_busy(const struct timing *timing, uint32_t sm)
 
 void timing_advance_sm(struct timing *timing, uint32_t sm)
 {
-    pipeline_advance(&timing->pipelines[sm], timing->start, timing->end);
+    const struct pipeline *following = &timing->pipelines[MIN(sm + 1, timing->sm_count - 1)];
+    pipeline_advance(&timing->pipelines[sm], following, timing->start, timing->end);
 }
 
 uint32_t timing_partition_count(const struct timing *timing)
