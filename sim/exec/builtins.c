@@ -35,7 +35,7 @@ static void print(struct warp *warp, const struct op *op, uint32_t mask)
     warp->sm->printed_bytes += printed.length;
     if (warp->state != WARP_FAULTED && warp->sm->printed_bytes > PAUSE_AFTER_BYTES)
         warp_await_commit(warp);
-    LIST_PUSH(&warp->sm->services, (struct service_request){warp->sm->cycle, .printed = text_take(&printed)});
+    LIST_PUSH(&warp->sm->services, (struct service_request){warp->sm->cycle, .printed = printed});
 }
 
 /* __assertfail(message, file, line, function, character size) */
@@ -58,7 +58,7 @@ void call_builtin(struct warp *warp, const struct op *op, uint32_t mask)
         fail_assertion(warp, op, lowest_bit(mask));
     } else {
         LIST_PUSH(&warp->sm->services,
-                  (struct service_request){warp->sm->cycle, warp, op, mask, warp->path, NULL});
+                  (struct service_request){warp->sm->cycle, warp, op, mask, warp->path, .printed = {0}});
         warp_await_commit(warp);
     }
 }
@@ -137,11 +137,12 @@ bool serve_builtins(struct sm *const *sms, uint32_t sm_count, struct text *outpu
         return false;
     qsort(all.items, all.count, sizeof *all.items, compare_requests);
     LIST_FOR_EACH (ordered, &all) {
-        if (ordered->request->printed)
-            text_add(output, ordered->request->printed);
-        else
+        struct text *printed = &ordered->request->printed;
+        if (ordered->request->op)
             serve_heap(ordered->request);
-        free(ordered->request->printed);
+        else
+            text_add_bytes(output, text_string(printed), printed->length);
+        text_free(printed);
     }
     LIST_FREE(&all);
     return true;

@@ -53,7 +53,7 @@ void sm_free(struct sm *sm)
          launch->program->window.register_bytes && i < launch->blocks_per_sm * launch->warps_per_block; i++)
         free(sm->warps[i].windows);
     LIST_FOR_EACH (request, &sm->services)
-        free(request->printed);
+        text_free(&request->printed);
     LIST_FREE(&sm->services);
     free(sm->fault.message);
     struct arena arena = sm->arena;

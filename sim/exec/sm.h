@@ -39,7 +39,7 @@ struct service_request {
     const struct op *op;
     uint32_t mask;
     struct path path;
-    char *printed; /* of printf, which holds nobody up */
+    struct text printed; /* of printf, which holds nobody up and sets only `cycle` besides */
 };
 
 struct sm {

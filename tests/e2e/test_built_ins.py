@@ -91,6 +91,10 @@ class BuiltIns(ToolTest):
                               "--symbol old=texture,rgba,unit:u8:1x2x4:list=0,0,0,255,9,9,9,0")
         self.assertEqual(run.buffers["out"], [7, 6, 1, 0, 7, 0])
 
+    def test_printf_goes_on_after_a_zero_character(self) -> None:
+        path = self.write("zero.cu", '__global__ void zero() { printf("<%c>", 65 * threadIdx.x); }')
+        self.assertIn("<\0><A>", self.launch(path, "--quiet --grid 1 --block 2").stdout)
+
     def test_a_grid_synchronises_only_in_a_cooperative_launch(self) -> None:
         source = """#include <cooperative_groups.h>
         __global__ void k(int *ring)
