@@ -12,7 +12,6 @@
 
 enum {
     WORKSPACE_BYTES = 64,
-    LARGE_LAUNCH_WARPS = 512, /* its SMs are worth a huge page */
     SOURCE_BYTES = 128 << 20,
     RECURSION_BYTES = 1 << 30,
     FEWEST_LEVELS = 64,
@@ -125,10 +124,12 @@ static void run_on_sms(struct simulation *simulation, const struct timed_form *f
 /* The SMs of a large launch live in huge pages, which the device keeps for its later launches. */
 static void prepare_sm_memory(struct arena_source *source, const struct launch *launch)
 {
-    if (source->start)
+    if (source->start) {
         memset(source->start, 0, MIN(source->asked_bytes, source->bytes));
-    else if (launch->block_count >= LARGE_LAUNCH_WARPS / launch->warps_per_block)
-        source->start = pages_map(source->bytes = SOURCE_BYTES, true);
+    } else if (launch_is_large(launch)) {
+        source->start = pages_map(SOURCE_BYTES, true);
+        source->bytes = SOURCE_BYTES;
+    }
     source->asked_bytes = 0;
 }
 

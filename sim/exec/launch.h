@@ -40,6 +40,13 @@ void launch_lay_out(struct launch *launch, const void *parameters, const uint32_
 void launch_fill_constants(struct launch *launch);
 void launch_free(struct launch *launch);
 
+/* Whether it is likely to touch most of the state of its SMs and caches, so that huge pages pay off. */
+static inline bool launch_is_large(const struct launch *launch)
+{
+    enum { LARGE_LAUNCH_WARPS = 512 };
+    return launch->block_count >= LARGE_LAUNCH_WARPS / launch->warps_per_block;
+}
+
 void launch_block_position(const struct launch *launch, uint64_t number, uint32_t position[3]);
 /* The value of a clock register, this many cycles into the launch. */
 uint64_t launch_clock(const struct launch *launch, enum special_register special, uint64_t cycle);

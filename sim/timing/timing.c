@@ -5,9 +5,6 @@
 #include "sim/timing/partition.h"
 #include "sim/timing/pipeline.h"
 
-/* From here on a launch is likely to touch most of the pages that hold cache tags. */
-enum { LARGE_LAUNCH_WARPS = 512 };
-
 struct timing {
     const struct gpu_config *config;
     struct l2 l2;
@@ -55,13 +52,12 @@ void timing_begin_launch(struct timing *timing, const struct launch *launch, con
     timing->launch = launch;
     timing->sm_count = sm_count;
     timing->retired_blocks = timing->start = timing->end = 0;
-    bool is_large = launch->block_count >= LARGE_LAUNCH_WARPS / launch->warps_per_block;
-    l2_begin_launch(&timing->l2, warm_caches, is_large);
+    l2_begin_launch(&timing->l2, warm_caches, launch_is_large(launch));
     plan_init(&timing->plan, form, timing->config);
     dispatcher_init(&timing->dispatcher, launch, sm_count);
 
     size_t tags = load_store_tag_count(timing->config, pipeline_shared_bytes(launch));
-    tag_store_reset(&timing->sm_tags, tags * sm_count, is_large);
+    tag_store_reset(&timing->sm_tags, tags * sm_count, launch_is_large(launch));
     timing->pipelines = alloc_aligned(sm_count * sizeof *timing->pipelines);
     for (uint32_t sm = 0; sm < sm_count; sm++)
         pipeline_init(&timing->pipelines[sm], sms[sm], &timing->plan, timing->sm_tags.lines + sm * tags);
