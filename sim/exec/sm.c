@@ -62,6 +62,7 @@ void sm_free(struct sm *sm)
 
 void sm_begin_epoch(struct sm *sm, struct access_memo *memo, struct frame_stack *frames)
 {
+    /* Both counts only grow, so their sum changes with either. */
     shortcuts_keep_for(memo, sm->launch->number + sm->launch->memory->free_count);
     sm->memo = memo;
     sm->thread_frames = frames;
