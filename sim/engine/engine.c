@@ -76,7 +76,7 @@ static void run_timed(struct simulation *simulation, const struct timed_form *fo
     struct device *device = simulation->device;
     struct launch_result *result = simulation->result;
     if (!device->timing)
-        device->timing = timing_create(&device->config);
+        device->timing = timing_create(&device->config, thread_pool_count(device->threads));
     simulation->timing = device->timing;
     timing_begin_launch(device->timing, &simulation->launch, form, simulation->sms, simulation->sm_count,
                         simulation->request->warm_caches);

@@ -117,11 +117,18 @@ static uint64_t next_cycle(const struct pipeline *pipeline, uint64_t end)
     return later(next, end);
 }
 
+static void prefetch_schedulers(const struct pipeline *pipeline)
+{
+    prefetch_bytes(pipeline->schedulers, pipeline->config->schedulers * sizeof *pipeline->schedulers);
+}
+
 /* The other SMs have pushed this one out of the host's cache. Asking for all that the epoch will need at once
  * is much quicker than missing it piece by piece. */
 static void prefetch_state(const struct pipeline *pipeline, uint64_t end)
 {
     struct timed_warps warps = pipeline->feeder.warps;
+    prefetch_bytes(pipeline, sizeof *pipeline);
+    prefetch_schedulers(pipeline);
     for (uint32_t rank = 0; rank < pipeline->rank_count; rank++)
         __builtin_prefetch(pipeline->by_rank[rank]);
     load_store_prefetch_answers(&pipeline->memory);
@@ -134,6 +141,17 @@ static void prefetch_state(const struct pipeline *pipeline, uint64_t end)
     }
 }
 
+/* Another thread may be advancing `following`, so this reads only what never changes. */
+static void issue_and_prefetch(struct pipeline *pipeline, const struct pipeline *following, uint64_t start,
+                               uint64_t end)
+{
+    prefetch_bytes(following, sizeof *following);
+    struct timed_warps warps = following->feeder.warps;
+    issue_epoch(pipeline, start, end,
+                slow_prefetch_of(warps.memory, (size_t)warps.count * warps.stride, end - start));
+    prefetch_schedulers(following);
+}
+
 void pipeline_advance(struct pipeline *pipeline, const struct pipeline *following, uint64_t start,
                       uint64_t end)
 {
@@ -141,11 +159,10 @@ void pipeline_advance(struct pipeline *pipeline, const struct pipeline *followin
     load_store_receive(&pipeline->memory);
     if (pipeline->arrivals.count > 0)
         start_blocks(pipeline);
-    prefetch_bytes(following, sizeof *following);
-    struct timed_warps warps = following->feeder.warps;
-    issue_epoch(pipeline, start, end,
-                slow_prefetch_of(warps.memory, (size_t)warps.count * warps.stride, end - start));
-    prefetch_bytes(following->schedulers, pipeline->config->schedulers * sizeof *following->schedulers);
+    if (following)
+        issue_and_prefetch(pipeline, following, start, end);
+    else
+        issue_epoch(pipeline, start, end, (struct slow_prefetch){(const char *)pipeline, 0});
     link_send(&pipeline->memory.link, end);
     pipeline->next_cycle = next_cycle(pipeline, end);
 }

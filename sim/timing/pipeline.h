@@ -56,7 +56,7 @@ void pipeline_init(struct pipeline *pipeline, struct sm *sm, const struct plan *
                    struct cache_line *tags);
 void pipeline_destroy(struct pipeline *pipeline);
 /* Starts the blocks that have arrived, and runs the cycles from `start` up to `end`. Meanwhile the host
- * fetches the state of `following`, which most likely comes next. */
+ * fetches the state of `following`, unless that is NULL. */
 void pipeline_advance(struct pipeline *pipeline, const struct pipeline *following, uint64_t start,
                       uint64_t end);
 /* The cycle by which all that the SM did is complete. */

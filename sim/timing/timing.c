@@ -7,6 +7,7 @@
 
 struct timing {
     const struct gpu_config *config;
+    uint32_t host_threads;
     struct l2 l2;
     struct partition partitions[MAX_PARTITIONS];
 
@@ -25,10 +26,11 @@ struct timing {
     LIST(struct link *) busy_links;
 };
 
-struct timing *timing_create(const struct gpu_config *config)
+struct timing *timing_create(const struct gpu_config *config, uint32_t host_threads)
 {
     struct timing *timing = alloc_aligned(sizeof *timing);
     timing->config = config;
+    timing->host_threads = host_threads;
     timing->is_busy = alloc_zeroed(config->sm_count, sizeof *timing->is_busy);
     l2_init(&timing->l2, config);
     return timing;
@@ -113,8 +115,12 @@ bool timing_sm_is_busy(const struct timing *timing, uint32_t sm)
 
 void timing_advance_sm(struct timing *timing, uint32_t sm)
 {
-    const struct pipeline *following = &timing->pipelines[MIN(sm + 1, timing->sm_count - 1)];
-    pipeline_advance(&timing->pipelines[sm], following, timing->start, timing->end);
+    /* With fewer, they stay in their thread's cache, and the following one may be another thread's. */
+    enum { SMS_THAT_FILL_A_CACHE = 32 };
+    bool looks_ahead =
+        timing->sm_count >= SMS_THAT_FILL_A_CACHE * timing->host_threads && sm + 1 < timing->sm_count;
+    pipeline_advance(&timing->pipelines[sm], looks_ahead ? &timing->pipelines[sm + 1] : NULL, timing->start,
+                     timing->end);
 }
 
 uint32_t timing_partition_count(const struct timing *timing)

@@ -8,7 +8,7 @@
 struct timed_form;
 
 /* One for each device, so that L2 can stay warm between launches. It keeps `config`. */
-struct timing *timing_create(const struct gpu_config *config);
+struct timing *timing_create(const struct gpu_config *config, uint32_t host_threads);
 void timing_free(struct timing *timing);
 
 /* `sms` holds the first `sm_count` SMs: fewer than the GPU's if the grid has fewer blocks. */

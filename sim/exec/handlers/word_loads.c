@@ -56,18 +56,20 @@ ALWAYS_INLINE void load_shared(struct warp *warp, const struct op *op, uint32_t 
     load_words(warp, op, mask, warp->block->shared + shortcut->shared.offset + word * WORD_BYTES, shortcut);
 }
 
-/* Only a functional launch has these shortcuts, since they do not know the lines that a trail needs. */
 ALWAYS_INLINE void load_global(struct warp *warp, const struct op *op, uint32_t mask)
 {
+    if (warp->trail) { /* it needs the lines, which a shortcut does not know */
+        IN_BUILD(load_global_word)(warp, op, mask);
+        return;
+    }
     struct sm *sm = warp->sm;
     const struct shortcut *shortcut = shortcut_at(sm->memo, op, mask);
     const uint64_t *addresses = source_lanes(warp, op, 0);
     uint64_t address = addresses[lowest_bit(mask)] + (uint64_t)op->offset;
     uint64_t word = words_into(shortcut, address);
     uint32_t sectors = shortcut->global.sectors[address % LINE_BYTES / WORD_BYTES];
-    if (UNLIKELY(warp->trail || !fits(shortcut, PATTERN_GLOBAL_THROUGH_L1, addresses, true, mask, word) ||
-                 !sectors || (sm->log.filter & shortcut->global.log_filter_bit) ||
-                 sm_watches(sm, EVENT_ACCESS))) {
+    if (UNLIKELY(!fits(shortcut, PATTERN_GLOBAL_THROUGH_L1, addresses, true, mask, word) || !sectors ||
+                 (sm->log.filter & shortcut->global.log_filter_bit) || sm_watches(sm, EVENT_ACCESS))) {
         IN_BUILD(load_global_word)(warp, op, mask);
         return;
     }
