@@ -54,13 +54,22 @@ static void copy_value(struct warp *warp, const struct call_value *to, uint32_t 
             target[lane] = mask & lane_bits[lane] ? source[lane] : target[lane];
 }
 
-static void make_room_for_level(struct warp *warp, uint32_t level)
+/* Up to its share, a warp's room doubles. Beyond that it borrows one level at a time. Returns false if the SM
+ * has none left to lend. */
+static bool make_room_for_level(struct warp *warp, uint32_t level)
 {
     if (level <= warp->window_count)
-        return;
-    const struct program *program = warp->sm->launch->program;
-    size_t window_bytes = (size_t)program->window.register_bytes + program->window.local_bytes;
-    uint32_t count = MIN(MAX(2 * warp->window_count, 4), warp->sm->launch->max_level);
+        return true;
+    const struct launch *launch = warp->sm->launch;
+    uint32_t count = MIN(MAX(2 * warp->window_count, 4), launch->own_levels);
+    if (level > launch->own_levels) {
+        if (level > launch->max_level || warp->sm->lent_levels == launch->spare_levels)
+            return false;
+        warp->sm->lent_levels++;
+        count = level;
+    }
+    size_t window_bytes =
+        (size_t)launch->program->window.register_bytes + launch->program->window.local_bytes;
     char *windows = alloc_aligned(count * window_bytes);
     if (warp->windows)
         memcpy(windows, warp->windows, warp->window_count * window_bytes);
@@ -68,6 +77,15 @@ static void make_room_for_level(struct warp *warp, uint32_t level)
     warp->windows = windows;
     warp->window_count = count;
     warp_enter_path(warp, warp->path);
+    return true;
+}
+
+void return_borrowed_levels(struct warp *warp)
+{
+    warp->sm->lent_levels -= warp->window_count - warp->sm->launch->own_levels;
+    free(warp->windows);
+    warp->windows = NULL;
+    warp->window_count = 0;
 }
 
 /* Only the functions that the loader expected here have frames clear of the caller's. */
@@ -94,18 +112,16 @@ static const struct routine *find_callee(struct warp *warp, const struct op *op,
 static bool enter(struct warp *warp, const struct op *op, const struct routine *callee, struct path *side)
 {
     const struct path *caller = &warp->path;
-    uint32_t max_level = warp->sm->launch->max_level;
     side->run = callee->first_run;
     side->loops_back = false;
     side->level = caller->level + callee->is_recursive;
-    if (side->level > max_level) {
+    if (!make_room_for_level(warp, side->level)) {
         warp_fault(warp, op, lowest_bit(side->mask), "stack-overflow",
                    "calls `%s` with %u recursive calls already open, which overflows its stack (the setting "
                    "max_call_depth, local memory and the resident warps limit it)",
-                   callee->function->source_name, max_level);
+                   callee->function->source_name, caller->level);
         return false;
     }
-    make_room_for_level(warp, side->level);
     for (uint32_t i = 0; i < callee->values.arguments.count; i++)
         copy_value(warp, &callee->values.arguments.items[i], side->level,
                    &op->call->values.arguments.items[i], caller->level, side->mask);

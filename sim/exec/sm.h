@@ -73,6 +73,7 @@ struct sm {
     struct warp *warps;
     struct arena arena; /* holds the SM itself, and all that lasts as long */
     struct frame_stack own_frames;
+    uint32_t lent_levels; /* of recursion */
     uint8_t *reserved_shared;
     char *unused_frames;
 };
