@@ -24,19 +24,6 @@ static const struct timed_form *form_for(struct kernel *kernel, const struct gpu
     return kernel->form;
 }
 
-/* Endless recursion in every resident warp must end in a fault before the host runs out of memory. */
-static void limit_recursion(struct launch *launch, uint32_t sm_count)
-{
-    enum { OWN_BYTES = 512 << 20, SPARE_BYTES = 256 << 20, DEEPEST_BY_BORROWING = 64 };
-    const struct program *program = launch->program;
-    uint64_t window_bytes = MAX((uint64_t)program->window.register_bytes + program->window.local_bytes, 1);
-    uint64_t warps =
-        MIN(launch->block_count, (uint64_t)sm_count * launch->blocks_per_sm) * launch->warps_per_block;
-    launch->own_levels = (uint32_t)MIN(program->max_level, MAX(OWN_BYTES / MAX(warps * window_bytes, 1), 1));
-    launch->spare_levels = (uint32_t)(SPARE_BYTES / sm_count / window_bytes);
-    launch->max_level = MIN(program->max_level, MAX(launch->own_levels, DEEPEST_BY_BORROWING));
-}
-
 static bool fit_launch(struct simulation *simulation, struct kernel *kernel, struct diag *diag)
 {
     const struct launch_request *request = simulation->request;
@@ -54,7 +41,6 @@ static bool fit_launch(struct simulation *simulation, struct kernel *kernel, str
     result->occupancy = launch->occupancy = occupancy_of(launch->config, needs);
     launch->blocks_per_sm = (uint32_t)MIN(launch->occupancy.blocks, launch->block_count);
     simulation->sm_count = (uint32_t)MIN(launch->config->sm_count, launch->block_count);
-    limit_recursion(launch, simulation->sm_count);
     return check_resources(launch, request, form->registers, diag);
 }
 

@@ -54,40 +54,6 @@ static void copy_value(struct warp *warp, const struct call_value *to, uint32_t 
             target[lane] = mask & lane_bits[lane] ? source[lane] : target[lane];
 }
 
-/* Up to its share, a warp's room doubles. Beyond that it borrows one level at a time. Returns false if the SM
- * has none left to lend. */
-static bool make_room_for_level(struct warp *warp, uint32_t level)
-{
-    if (level <= warp->window_count)
-        return true;
-    const struct launch *launch = warp->sm->launch;
-    uint32_t count = MIN(MAX(2 * warp->window_count, 4), launch->own_levels);
-    if (level > launch->own_levels) {
-        if (level > launch->max_level || warp->sm->lent_levels == launch->spare_levels)
-            return false;
-        warp->sm->lent_levels++;
-        count = level;
-    }
-    size_t window_bytes =
-        (size_t)launch->program->window.register_bytes + launch->program->window.local_bytes;
-    char *windows = alloc_aligned(count * window_bytes);
-    if (warp->windows)
-        memcpy(windows, warp->windows, warp->window_count * window_bytes);
-    free(warp->windows);
-    warp->windows = windows;
-    warp->window_count = count;
-    warp_enter_path(warp, warp->path);
-    return true;
-}
-
-void return_borrowed_levels(struct warp *warp)
-{
-    warp->sm->lent_levels -= warp->window_count - warp->sm->launch->own_levels;
-    free(warp->windows);
-    warp->windows = NULL;
-    warp->window_count = 0;
-}
-
 /* Only the functions that the loader expected here have frames clear of the caller's. */
 static const struct routine *find_callee(struct warp *warp, const struct op *op, unsigned lane,
                                          uint64_t address)
@@ -108,6 +74,20 @@ static const struct routine *find_callee(struct warp *warp, const struct op *op,
     return NULL;
 }
 
+/* Returns false after a fault. */
+static bool add_level(struct warp *warp, const struct op *op, const struct routine *callee, unsigned lane)
+{
+    bool is_deepest = warp->path.level == warp->sm->launch->program->max_level;
+    if (!is_deepest && frames_add_window(warp))
+        return true;
+    warp_fault(warp, op, lane, "stack-overflow", "calls `%s` with %u recursive calls already open, %s",
+               callee->function->source_name, warp->path.level,
+               is_deepest ? "which overflows its stack (the setting max_call_depth and local memory limit it)"
+                          : "and the stacks of its SM's warps are full. If the recursion does end, try fewer "
+                            "blocks, or --set sm_count=8");
+    return false;
+}
+
 /* Returns false after a fault. `side` has the lanes and the new activation. */
 static bool enter(struct warp *warp, const struct op *op, const struct routine *callee, struct path *side)
 {
@@ -115,13 +95,8 @@ static bool enter(struct warp *warp, const struct op *op, const struct routine *
     side->run = callee->first_run;
     side->loops_back = false;
     side->level = caller->level + callee->is_recursive;
-    if (!make_room_for_level(warp, side->level)) {
-        warp_fault(warp, op, lowest_bit(side->mask), "stack-overflow",
-                   "calls `%s` with %u recursive calls already open, which overflows its stack (the setting "
-                   "max_call_depth, local memory and the resident warps limit it)",
-                   callee->function->source_name, caller->level);
+    if (side->level > warp->windows.count && !add_level(warp, op, callee, lowest_bit(side->mask)))
         return false;
-    }
     for (uint32_t i = 0; i < callee->values.arguments.count; i++)
         copy_value(warp, &callee->values.arguments.items[i], side->level,
                    &op->call->values.arguments.items[i], caller->level, side->mask);

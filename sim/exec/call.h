@@ -19,6 +19,3 @@ uint64_t call_value_read(const struct warp *warp, const struct call_value *value
                          unsigned lane);
 void call_value_write(struct warp *warp, const struct call_value *value, uint32_t level, unsigned lane,
                       uint64_t bits);
-
-/* For a warp that has ended with more levels of recursion than its own. */
-void return_borrowed_levels(struct warp *warp);

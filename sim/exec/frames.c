@@ -5,6 +5,8 @@
 #include "sim/exec/sm.h"
 
 enum { SMALL_FRAME_BYTES = 12 << 10, MOST_FRAMES_OF_A_THREAD = 64 };
+/* For the windows of all SMs: endless recursion must end in a fault before the host runs out of memory. */
+enum { RECURSION_BYTES = 832 << 20 };
 
 struct free_frame {
     struct free_frame *next;
@@ -61,9 +63,28 @@ void frames_give(struct warp *warp)
     program->prepare_frame(warp, bytes <= SMALL_FRAME_BYTES ? bytes : sizeof(struct free_frame));
 }
 
+bool frames_add_window(struct warp *warp)
+{
+    struct sm *sm = warp->sm;
+    const struct launch *launch = sm->launch;
+    if (sm->free_windows.count == 0) {
+        const struct frame_size *window = &launch->program->window;
+        uint64_t bytes = (uint64_t)window->register_bytes + window->local_bytes;
+        uint64_t busy_sms = MIN(launch->config->sm_count, launch->block_count);
+        if ((sm->window_count + 1) * bytes > RECURSION_BYTES / busy_sms)
+            return false;
+        sm->window_count++;
+        ARENA_PUSH(&sm->arena, &sm->free_windows, sm_allocate(sm, bytes));
+    }
+    ARENA_PUSH(&sm->arena, &warp->windows, LIST_POP(&sm->free_windows));
+    return true;
+}
+
 void frames_take_back(struct warp *warp)
 {
     struct sm *sm = warp->sm;
+    while (warp->windows.count > 0)
+        ARENA_PUSH(&sm->arena, &sm->free_windows, LIST_POP(&warp->windows));
     bool passes_on = frame_bytes(sm->launch->program) <= SMALL_FRAME_BYTES &&
                      sm->thread_frames->count < MOST_FRAMES_OF_A_THREAD;
     push(passes_on ? sm->thread_frames : &sm->own_frames,

@@ -14,4 +14,8 @@ struct frame_stack {
 uint64_t frames_reserved_bytes(const struct program *program);
 
 void frames_give(struct warp *warp);
+/* Gives the warp a window for one more level of recursion, which it keeps until it ends. Returns false if its
+ * SM has none left. */
+bool frames_add_window(struct warp *warp);
+/* Its windows too. */
 void frames_take_back(struct warp *warp);

@@ -24,8 +24,6 @@ struct launch {
     uint64_t workspace;   /* the address of a cooperative launch's zeroed workspace, or 0 */
     uint32_t threads_per_block, blocks_per_sm;
     uint32_t dynamic_shared_bytes, shared_bytes;
-    /* Levels of recursion: that each warp has, that an SM can lend to its warps, and that none exceeds. */
-    uint32_t own_levels, spare_levels, max_level;
     struct space_map shared;
     uint8_t *parameters;
     char *constants;

@@ -22,7 +22,7 @@ static inline struct local_place local_place_of(const struct warp *warp, uint32_
     if (stride) {
         /* An address between two levels belongs to the nearer one. */
         int64_t level = (place.offset + (stride - place.placement->bytes) / 2) / stride;
-        place.level = (uint32_t)MIN(MAX(level, 1), MAX(warp->window_count, 1));
+        place.level = (uint32_t)MIN(MAX(level, 1), MAX(warp->windows.count, 1));
         place.offset -= place.level * stride;
     }
     return place;
@@ -31,7 +31,7 @@ static inline struct local_place local_place_of(const struct warp *warp, uint32_
 static inline bool local_place_holds(const struct warp *warp, struct local_place place, uint32_t bytes)
 {
     return place.placement && place.offset >= 0 && place.offset + bytes <= place.placement->bytes &&
-           place.level <= warp->window_count;
+           place.level <= warp->windows.count;
 }
 
 /* The place of a variable of the function that a path of this level is in. */

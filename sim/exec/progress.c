@@ -52,7 +52,9 @@ static uint64_t hash_whole_warp(const struct warp *warp)
     hash = hash_state(hash, warp->storage[STORAGE_REGISTERS] + program->frame.register_bytes,
                       program->frame.local_bytes);
     size_t window_bytes = (size_t)program->window.register_bytes + program->window.local_bytes;
-    return hash_state(hash, warp->windows, warp->window_count * window_bytes);
+    LIST_FOR_EACH (window, &warp->windows)
+        hash = hash_state(hash, *window, window_bytes);
+    return hash;
 }
 
 static bool is_spinning(struct warp *warp)

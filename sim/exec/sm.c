@@ -48,10 +48,6 @@ struct sm *sm_create(const struct launch *launch, uint32_t index, struct arena_s
 
 void sm_free(struct sm *sm)
 {
-    const struct launch *launch = sm->launch;
-    for (uint32_t i = 0;
-         launch->program->window.register_bytes && i < launch->blocks_per_sm * launch->warps_per_block; i++)
-        free(sm->warps[i].windows);
     LIST_FOR_EACH (request, &sm->services)
         text_free(&request->printed);
     LIST_FREE(&sm->services);

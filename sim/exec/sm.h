@@ -73,7 +73,8 @@ struct sm {
     struct warp *warps;
     struct arena arena; /* holds the SM itself, and all that lasts as long */
     struct frame_stack own_frames;
-    uint32_t lent_levels; /* of recursion */
+    LIST(char *) free_windows;
+    uint32_t window_count; /* in use or free */
     uint8_t *reserved_shared;
     char *unused_frames;
 };
@@ -104,8 +105,7 @@ static inline void warp_await_commit(struct warp *warp)
 /* The registers of a level of recursion, counted from 1. Its local memory follows them. */
 static inline char *warp_window(const struct warp *warp, uint32_t level)
 {
-    const struct frame_size *window = &warp->sm->launch->program->window;
-    return warp->windows + (size_t)(level - 1) * (window->register_bytes + window->local_bytes);
+    return warp->windows.items[level - 1];
 }
 
 static inline void warp_enter_path(struct warp *warp, struct path path)

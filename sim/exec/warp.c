@@ -168,8 +168,6 @@ static void exit_lanes(struct warp *warp, const struct run *runs, const struct r
         warp->parked.count = 0;
         warp->state = WARP_OUT_OF_PATHS;
         frames_take_back(warp);
-        if (UNLIKELY(warp->window_count > warp->sm->launch->own_levels))
-            return_borrowed_levels(warp);
         return;
     }
     bool goes_on = warp->path.mask;

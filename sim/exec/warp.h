@@ -74,8 +74,7 @@ struct warp {
     bool has_pending_results;   /* of global atomics */
     bool is_spinning;           /* it has just repeated a trip of a polling loop */
 
-    uint32_t window_count;
-    char *windows; /* registers and local memory of each level of recursion */
+    LIST(char *) windows; /* registers and local memory of each level of recursion that it has reached */
     struct loop_watch watch;
     struct barrier_skips skips;
 };

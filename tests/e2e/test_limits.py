@@ -151,19 +151,23 @@ class LimitsTest(ToolTest):
             self.assertEqual(done.returncode, 1)
             self.assertIn(message, done.stderr)
 
+    @unittest.skipIf(os.environ.get("SIMT_SHORT_TESTS"), "too large under the sanitizers")
     def test_recursion_with_large_frames_is_bounded_but_a_few_warps_can_go_deep(self):
-        source = self.write("deep.cu", """__device__ __noinline__ int down(int left, int at) {
+        source = self.write("deep.cu", """__device__ __noinline__ int down(int left, int at, bool waits) {
             volatile int cells[256];
             cells[at] = left;
-            return left ? down(left - 1, at) + cells[at] : 0;
+            if (waits) __syncthreads();
+            return left ? down(left - 1, at, waits) + cells[at] : 0;
         }
         __global__ void k(int *a, int every, int depth) {
             int warp = blockIdx.x * 32 + threadIdx.x / 32;
-            if (warp % every == 0) a[blockIdx.x] = down(depth, a[264]);
+            if (warp % every == 0) a[blockIdx.x] = down(depth, a[264], every == 1);
         }""")
-        options = "--grid 264 --block 1024 --registers 32 --arg a=i32:265 --arg depth=30 --functional"
-        self.assertEqual(self.launch(source, options, "--arg every=33").buffers["a"][:32], [sum(range(31))] * 32)
-        self.assertEqual(self.launch(source, options, "--arg every=1", status=1).findings, [("stack-overflow", 4)])
+        options = "--grid 264 --block 1024 --registers 32 --arg a=i32:265 --arg depth=100 --functional"
+        self.assertEqual(self.launch(source, options, "--arg every=132").buffers["a"][:132:33], [sum(range(101))] * 4)
+        self.assertEqual(self.launch(source, options, "--arg every=1", status=1).findings, [("stack-overflow", 5)])
+        self.assertIn("the stacks of its SM's warps are full",
+                      self.run_tool(SIMT_RUN, source, options, "--arg every=1", status=1).stderr)
 
     def test_much_output_loses_no_line(self):
         source = self.write(*cuda('for (int i = 0; i < 40; i++) printf("%200d\\n", 40 * threadIdx.x + i);'))
