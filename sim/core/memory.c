@@ -130,7 +130,7 @@ struct allocation *memory_allocate(struct device_memory *memory, uint64_t bytes,
     }
     memory->next_physical += physical_bytes(bytes);
     memory->used_bytes += bytes;
-    memory->heap_bytes += kind == ALLOCATION_HEAP ? bytes : 0;
+    memory->heap_bytes += kind == ALLOCATION_HEAP ? heap_footprint(bytes) : 0;
 
     uint32_t place = count_up_to(memory, allocation->address);
     LIST_RESERVE(&memory->live, 1);
@@ -146,7 +146,7 @@ void memory_release(struct device_memory *memory, struct allocation *allocation)
     struct allocation **items = memory->live.items;
     memmove(items + after - 1, items + after, (memory->live.count-- - after) * sizeof(struct allocation *));
     memory->used_bytes -= allocation->bytes;
-    memory->heap_bytes -= allocation->kind == ALLOCATION_HEAP ? allocation->bytes : 0;
+    memory->heap_bytes -= allocation->kind == ALLOCATION_HEAP ? heap_footprint(allocation->bytes) : 0;
 
     drop_storage(allocation);
     if (memory->freed.count < REMEMBERED_FREES) {

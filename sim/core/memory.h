@@ -49,6 +49,13 @@ struct device_memory {
     bool is_narrow;  /* a module has 32-bit addresses, so later allocations lie below 4 GB */
 };
 
+/* What a block takes of the heap. Even an empty one has an address of its own, aligned to 16 bytes. */
+static inline uint64_t heap_footprint(uint64_t bytes)
+{
+    enum { HEAP_ALIGNMENT = 16 };
+    return round_up(MAX(bytes, 1), HEAP_ALIGNMENT);
+}
+
 void memory_init(struct device_memory *memory, uint64_t capacity_bytes);
 void memory_destroy(struct device_memory *memory);
 /* NULL if the device or the host has no room. The name is copied. */

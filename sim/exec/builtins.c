@@ -66,8 +66,9 @@ void call_builtin(struct warp *warp, const struct op *op, uint32_t mask)
 static uint64_t heap_allocate(const struct launch *launch, uint64_t bytes)
 {
     uint64_t available = (uint64_t)launch->config->heap_kb * 1024 - launch->memory->heap_bytes;
-    struct allocation *allocation =
-        bytes <= available ? memory_allocate(launch->memory, bytes, ALLOCATION_HEAP, "malloc's block") : NULL;
+    if (bytes > available || heap_footprint(bytes) > available)
+        return 0;
+    struct allocation *allocation = memory_allocate(launch->memory, bytes, ALLOCATION_HEAP, "malloc's block");
     if (!allocation)
         return 0;
     if (launch->memory->is_checked)

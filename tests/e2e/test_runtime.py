@@ -122,6 +122,14 @@ class BuiltIns(SourceTest):
         run = self.run_source(source, "--grid 1 --block 8 --arg out=i32:8 --set heap_kb=6")
         self.assertEqual(run.buffers["out"], [1, 2, 3, 4, 5, 6, -1, -1])
 
+    def test_empty_and_tiny_blocks_fill_the_heap_too(self):
+        source = """__global__ void k(int *out, int bytes) {
+            while (*out < 1000 && malloc(bytes)) ++*out;
+        }"""
+        for size, taken in ((0, 16), (1, 16), (17, 32)):
+            run = self.run_source(source, f"--grid 1 --block 1 --arg out=i32:1 --arg bytes={size} --set heap_kb=1")
+            self.assertEqual(run.buffers["out"], [1024 // taken])
+
 
 class Spaces(SourceTest):
     def test_one_generic_load_reaches_every_space(self):
