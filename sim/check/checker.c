@@ -148,6 +148,7 @@ static void end_epoch(void *self)
 {
     struct checker *checker = self;
     handover_commit_stores(&checker->global.handover);
+    global_races_forget_freed(&checker->global, checker->launch->memory);
 }
 
 static void free_sm(struct sm_checks *sm, const struct launch *launch)

@@ -27,6 +27,7 @@ static struct shadow *shadow_of(struct global_races *global, const struct alloca
     if (!shadow) {
         shadow = shadow_create(allocation->bytes);
         key_map_put(&global->shadows, allocation->address, shadow);
+        global->heap_bytes += allocation->kind == ALLOCATION_HEAP ? heap_footprint(allocation->bytes) : 0;
     }
     return shadow;
 }
@@ -128,6 +129,23 @@ void sm_races_free(struct sm_races *races)
     handover_forget_atomics(&races->handover);
     LIST_FREE(&races->handover.atomics);
     released_free(&races->handover.released);
+}
+
+void global_races_forget_freed(struct global_races *global, const struct device_memory *memory)
+{
+    enum { NOT_WORTH_A_SEARCH_BYTES = 64 << 10 };
+    if (global->heap_bytes <= 2 * memory->heap_bytes + NOT_WORTH_A_SEARCH_BYTES)
+        return;
+    struct key_map live = {0};
+    KEY_MAP_FOR_EACH (entry, &global->shadows) {
+        if (memory_find(memory, entry->key))
+            key_map_put(&live, entry->key, entry->value);
+        else
+            shadow_free(entry->value);
+    }
+    key_map_free(&global->shadows);
+    global->shadows = live;
+    global->heap_bytes = memory->heap_bytes;
 }
 
 void global_races_free(struct global_races *global)

@@ -7,6 +7,7 @@
 /* What all SMs share. A zeroed one is ready for use. */
 struct global_races {
     struct key_map shadows; /* by the address of their buffer */
+    uint64_t heap_bytes;    /* at least those of the heap's blocks with a shadow, freed or not */
     struct handover handover;
 };
 
@@ -27,4 +28,6 @@ struct sm_races {
 /* Takes the SM's events in their order: all that synchronise, and the accesses of global or shared memory. */
 void races_follow(struct sm_races *races, const struct event *event);
 void sm_races_free(struct sm_races *races);
+/* Between epochs: drops the shadows of freed blocks, once they outweigh the live ones. */
+void global_races_forget_freed(struct global_races *global, const struct device_memory *memory);
 void global_races_free(struct global_races *global);

@@ -169,6 +169,28 @@ class LimitsTest(ToolTest):
         self.assertIn("the stacks of its SM's warps are full",
                       self.run_tool(SIMT_RUN, source, options, "--arg every=1", status=1).stderr)
 
+    @unittest.skipIf(os.environ.get("SIMT_SHORT_TESTS"), "the sanitizers need more addresses")
+    def test_the_checker_forgets_freed_blocks_but_not_live_ones(self):
+        source = self.write("churn.cu", """__global__ void k(int *a) {
+            __shared__ int *kept;
+            if (threadIdx.x == 0) kept = (int *)malloc(4);
+            __syncthreads();
+            if (threadIdx.x == 0) *kept = 1;
+            for (int i = 0; threadIdx.x == 32 && i < 2000; i++) {
+                int *p = (int *)malloc(1 << 19);
+                p[a[0]] = i;
+                a[1] += p[0];
+                free(p);
+            }
+            if (threadIdx.x == 32) *kept = 2;
+        }""")
+        # The shadows of all 2,000 blocks would need 4 GB of addresses.
+        limited = self.write("limited.sh", 'ulimit -v 1000000 && exec "$@"')
+        done = self.run_tool("sh", limited, SIMT_RUN, source, "--grid 1 --block 64 --arg a=i32:2 --functional",
+                             "--check --threads 1 --print a", status=1)
+        self.assertIn("churn.cu:12: error: race", done.stderr)
+        self.assertIn(str(sum(range(2000))), done.stdout)
+
     def test_much_output_loses_no_line(self):
         source = self.write(*cuda('for (int i = 0; i < 40; i++) printf("%200d\\n", 40 * threadIdx.x + i);'))
         for mode in ("--functional", ""):
