@@ -17,5 +17,5 @@ void frames_give(struct warp *warp);
 /* Gives the warp a window for one more level of recursion, which it keeps until it ends. Returns false if its
  * SM has none left. */
 bool frames_add_window(struct warp *warp);
-/* Its windows too. */
+/* The warp has ended, and hands back its frame and its windows. */
 void frames_take_back(struct warp *warp);

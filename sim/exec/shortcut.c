@@ -12,7 +12,7 @@ void shortcuts_keep_for(struct access_memo *memo, uint64_t layout)
             memo->shortcuts[i * 64 + lowest_bit(*taken)].key = 0;
 }
 
-static uint64_t key_of(const struct pattern *pattern)
+static uint64_t key_without_phase(const struct pattern *pattern)
 {
     return pattern->key & ~pattern_key(0, 0, UINT8_MAX, 0);
 }
@@ -26,14 +26,15 @@ static uint64_t learn(struct access_memo *memo, struct shortcut *shortcut, const
     memo->is_taken[index / 64] |= UINT64_C(1) << index % 64;
     memcpy(shortcut->deltas, pattern->deltas, sizeof shortcut->deltas);
     shortcut->octets = pattern->octets;
-    shortcut->key = key_of(pattern);
+    shortcut->key = key_without_phase(pattern);
 
+    /* Octets are read whole, so their inactive lanes must lie inside too. */
     bool has_octets = pattern->octets.shape != OCTETS_SCATTERED;
-    uint64_t before = (uint64_t) - (has_octets ? pattern->octets_lowest : pattern->lowest);
-    uint64_t after = (uint64_t)(has_octets ? pattern->octets_highest : pattern->highest);
-    uint64_t first = round_up(address + before, WORD_BYTES) - address;
+    int64_t lowest = has_octets ? pattern->octets_lowest : pattern->lowest;
+    int64_t highest = has_octets ? pattern->octets_highest : pattern->highest;
+    uint64_t first = round_up(address - (uint64_t)lowest, WORD_BYTES) - address;
     shortcut->first_address = address + first;
-    shortcut->word_count = (bytes - MIN(bytes, first + after)) / WORD_BYTES;
+    shortcut->word_count = (bytes - MIN(bytes, first + (uint64_t)highest)) / WORD_BYTES;
     return first;
 }
 
@@ -41,7 +42,7 @@ void shortcut_learn_global(struct access_memo *memo, const struct op *op, const 
                            const struct allocation *allocation, uint64_t offset)
 {
     struct shortcut *shortcut = shortcut_at(memo, op, (uint32_t)pattern->key);
-    if (shortcut->key != key_of(pattern) ||
+    if (shortcut->key != key_without_phase(pattern) ||
         memcmp(shortcut->deltas, pattern->deltas, sizeof shortcut->deltas) != 0)
         memset(shortcut->global.sectors, 0, sizeof shortcut->global.sectors);
     shortcut->global.host =

@@ -4,7 +4,7 @@
 
 #include "sim/exec/sm.h"
 
-/* The current path starts a RUN_JOINS_BARRIER or RUN_WORKS_AFTER_JOIN run. Returns false after a fault. */
+/* The current path starts a RUN_NEAR_JOIN run. Returns false after a fault. */
 bool skips_start_run(struct warp *warp, const struct run *run);
 /* The warp arrives with this path at a barrier of the whole block. */
 void skips_arrive(struct warp *warp, const struct path *path);

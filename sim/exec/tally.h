@@ -5,7 +5,7 @@
 #include "sim/exec/coalescer.h"
 #include "sim/exec/sm.h"
 
-/* Whether tally_begin can do without lines, and without more memory. */
+/* Whether tally_begin, for an access without lines, needs no more memory. */
 ALWAYS_INLINE bool tally_has_room(const struct warp *warp)
 {
     return !warp->trail || warp->trail->accesses.count + 1 <= warp->trail->accesses.capacity;

@@ -79,8 +79,8 @@ struct planned_operation {
 
     uint8_t kind_once_executed;
     const struct operation *operation;
-    struct shared_cost
-        shared_costs[PLANNED_PASSES]; /* of ISSUE_SHARED, by the passes that execution counted */
+    /* Of ISSUE_SHARED, by the passes that execution counted. */
+    struct shared_cost shared_costs[PLANNED_PASSES];
 };
 
 /* The trail access of an operation. */

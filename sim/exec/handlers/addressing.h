@@ -26,8 +26,8 @@ ALWAYS_INLINE bool is_pattern_of(const struct pattern *pattern, uint64_t key, co
 }
 
 /* Two more lanes tell most patterns apart. */
-__attribute__((noinline, unused)) static const struct pattern *
-look_up_pattern(const struct warp *warp, const struct op *op, uint64_t key)
+NOINLINE UNUSED static const struct pattern *look_up_pattern(const struct warp *warp, const struct op *op,
+                                                             uint64_t key)
 {
     struct pattern_cache *cache = &warp->sm->memo->patterns;
     const void *addresses = source_lanes(warp, op, 0);

@@ -1,4 +1,5 @@
-/* The first ops read whole vectors, and would stall on lanes that were stored in smaller pieces. */
+/* This is among the handlers so that it stores whole vectors: a warp's first ops would stall on lanes that
+ * were stored in smaller pieces. */
 #include "sim/exec/handlers/fresh_frame.h"
 
 #include "sim/exec/lanes.h"
