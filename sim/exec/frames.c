@@ -5,8 +5,9 @@
 #include "sim/exec/sm.h"
 
 enum { SMALL_FRAME_BYTES = 12 << 10, MOST_FRAMES_OF_A_THREAD = 64 };
-/* For the windows of all SMs: endless recursion must end in a fault before the host runs out of memory. */
-enum { RECURSION_BYTES = 832 << 20 };
+/* For the windows of all SMs. Endless recursion must end in a fault before the host runs out of memory, but a
+ * full H100 must hold what its own stacks of 1 KB a thread do, and windows are several times as large. */
+#define RECURSION_BYTES (UINT64_C(2) << 30)
 
 struct free_frame {
     struct free_frame *next;

@@ -151,7 +151,6 @@ class LimitsTest(ToolTest):
             self.assertEqual(done.returncode, 1)
             self.assertIn(message, done.stderr)
 
-    @unittest.skipIf(os.environ.get("SIMT_SHORT_TESTS"), "too large under the sanitizers")
     def test_recursion_with_large_frames_is_bounded_but_a_few_warps_can_go_deep(self):
         source = self.write("deep.cu", """__device__ __noinline__ int down(int left, int at, bool waits) {
             volatile int cells[256];
@@ -161,7 +160,8 @@ class LimitsTest(ToolTest):
         }
         __global__ void k(int *a, int every, int depth) {
             int warp = blockIdx.x * 32 + threadIdx.x / 32;
-            if (warp % every == 0) a[blockIdx.x] = down(depth, a[264], every == 1);
+            if (warp % every == 0 && warp < 32 * every)
+                a[blockIdx.x] = down(depth, a[264], every == 1);
         }""")
         options = "--grid 264 --block 1024 --registers 32 --arg a=i32:265 --arg depth=100 --functional"
         self.assertEqual(self.launch(source, options, "--arg every=132").buffers["a"][:132:33], [sum(range(101))] * 4)
