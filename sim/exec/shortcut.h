@@ -43,7 +43,9 @@ void shortcuts_keep_for(struct access_memo *memo, uint64_t layout);
 /* Neighbouring loads get neighbouring places, so those of one loop never push each other out. */
 ALWAYS_INLINE struct shortcut *shortcut_at(struct access_memo *memo, const struct op *op, uint32_t mask)
 {
-    return &memo->shortcuts[(op->memo + (~mask * 0x9E3779B9U >> 24)) % SHORTCUT_COUNT];
+    struct shortcut *shortcut = &memo->shortcuts[(op->memo + (~mask * 0x9E3779B9U >> 24)) % SHORTCUT_COUNT];
+    __asm__("" : "+r"(shortcut)); /* or gcc works it out again for each field, and runs out of registers */
+    return shortcut;
 }
 
 /* The op has just loaded with this pattern, whose first active lane was at `offset` in the buffer. */

@@ -72,9 +72,9 @@ ALWAYS_INLINE void tally_global(struct warp *warp, enum access_kind kind,
     tally_lines(warp, transactions, shift);
 }
 
-ALWAYS_INLINE void tally_shared(struct warp *warp, enum access_kind kind, uint32_t passes, uint32_t conflicts)
+ALWAYS_INLINE void count_shared(struct sm *sm, enum access_kind kind, uint32_t passes, uint32_t conflicts)
 {
-    uint64_t *counters = warp->sm->counters;
+    uint64_t *counters = sm->counters;
     if (kind == ACCESS_ATOMIC) {
         counters[COUNTER_SHARED_ATOMIC_REQUESTS]++;
     } else {
@@ -83,6 +83,11 @@ ALWAYS_INLINE void tally_shared(struct warp *warp, enum access_kind kind, uint32
             passes;
         counters[COUNTER_SHARED_BANK_CONFLICTS] += conflicts;
     }
+}
+
+ALWAYS_INLINE void tally_shared(struct warp *warp, enum access_kind kind, uint32_t passes, uint32_t conflicts)
+{
+    count_shared(warp->sm, kind, passes, conflicts);
     tally_passes(warp, passes);
 }
 

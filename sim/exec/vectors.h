@@ -123,11 +123,13 @@ ALWAYS_INLINE bool has_deltas64(const uint64_t *addresses, uint64_t first, const
 {
     uint32_t same = 0;
 #if defined(__AVX512DQ__)
+    __mmask8 equal[WARP_SIZE / 8];
     for (unsigned lane = 0; lane < WARP_SIZE; lane += 8) {
         __m512i wide = _mm512_cvtepi32_epi64(_mm256_loadu_si256((const __m256i *)(deltas + lane)));
         __m512i expected = _mm512_add_epi64(wide, _mm512_set1_epi64((int64_t)first));
-        same |= (uint32_t)_mm512_cmpeq_epi64_mask(expected, _mm512_loadu_si512(addresses + lane)) << lane;
+        equal[lane / 8] = _mm512_cmpeq_epi64_mask(expected, _mm512_loadu_si512(addresses + lane));
     }
+    same = _mm512_kunpackw(_mm512_kunpackb(equal[3], equal[2]), _mm512_kunpackb(equal[1], equal[0]));
 #elif defined(__AVX2__)
     for (unsigned lane = 0; lane < WARP_SIZE; lane += 4) {
         __m256i wide = _mm256_cvtepi32_epi64(_mm_loadu_si128((const __m128i *)(deltas + lane)));

@@ -51,8 +51,11 @@ ALWAYS_INLINE void load_shared(struct warp *warp, const struct op *op, uint32_t 
         IN_BUILD(load_shared_word)(warp, op, mask);
         return;
     }
-    tally_begin(warp, SPACE_SHARED, 0);
-    tally_shared(warp, ACCESS_LOAD, shortcut->shared.passes, shortcut->shared.conflicts);
+    if (warp->trail) {
+        tally_begin(warp, SPACE_SHARED, 0);
+        tally_passes(warp, shortcut->shared.passes);
+    }
+    count_shared(sm, ACCESS_LOAD, shortcut->shared.passes, shortcut->shared.conflicts);
     load_words(warp, op, mask, warp->block->shared + shortcut->shared.offset + word * WORD_BYTES, shortcut);
 }
 
