@@ -92,7 +92,7 @@ ALWAYS_INLINE bool try_load_global(struct warp *warp, const struct op *op, uint3
     prefetch_for_next_warp(first + pattern->highest);
     bool is_logged = sm->log.filter && (sm->log.filter & store_log_filter_bit(allocation)) &&
                      log_has_any_line(&sm->log, first, &pattern->transactions);
-    if (is_word && use == PATTERN_GLOBAL_THROUGH_L1 && !warp->trail && !is_logged)
+    if (is_word && use == PATTERN_GLOBAL_THROUGH_L1 && takes_global_shortcuts(warp) && !is_logged)
         shortcut_learn_global(sm->memo, op, pattern, allocation, offset);
     if (LIKELY(!is_logged))
         load_registers(warp, op, mask, first, pattern, bounds, is_word);
@@ -205,7 +205,7 @@ ALWAYS_INLINE bool try_shared(struct warp *warp, const struct op *op, uint32_t m
     if (!stays_inside(pattern, bounds, bytes))
         return false;
 
-    if (is_word)
+    if (is_word && !sm_watches(warp->sm, EVENT_ACCESS))
         shortcut_learn_shared(warp->sm->memo, op, pattern, placement);
     uint8_t *first = warp->block->shared + placement->offset + offset;
     _Alignas(uint64_t) uint8_t packed[WARP_SIZE * MAX_ACCESS_BYTES];
@@ -328,15 +328,8 @@ HANDLER(store_global, SPACE_GLOBAL, ACCESS_STORE, false)
 HANDLER(store_shared, SPACE_SHARED, ACCESS_STORE, false)
 HANDLER(store_local, SPACE_LOCAL, ACCESS_STORE, false)
 
-void IN_BUILD(load_global_word)(struct warp *warp, const struct op *op, uint32_t mask)
-{
-    access_memory(warp, op, mask, SPACE_GLOBAL, ACCESS_LOAD, true);
-}
-
-void IN_BUILD(load_shared_word)(struct warp *warp, const struct op *op, uint32_t mask)
-{
-    access_memory(warp, op, mask, SPACE_SHARED, ACCESS_LOAD, true);
-}
+WORD_LOAD_HANDLER(IN_BUILD(load_global_word), access_memory, SPACE_GLOBAL, ACCESS_LOAD, true)
+WORD_LOAD_HANDLER(IN_BUILD(load_shared_word), access_memory, SPACE_SHARED, ACCESS_LOAD, true)
 
 static void copy_sources(struct warp *warp, const struct op *op, uint32_t mask)
 {

@@ -2,7 +2,6 @@
  * memory.c, so they need no stack frame. */
 #include "sim/exec/handlers/word_loads.h"
 
-#include "sim/exec/emit.h"
 #include "sim/exec/handlers/transfer.h"
 #include "sim/exec/tally.h"
 
@@ -42,12 +41,16 @@ ALWAYS_INLINE void load_words(struct warp *warp, const struct op *op, uint32_t m
 ALWAYS_INLINE void load_shared(struct warp *warp, const struct op *op, uint32_t mask, bool is_wide)
 {
     struct sm *sm = warp->sm;
+    if (sm_watches(sm, EVENT_ACCESS)) {
+        IN_BUILD(load_shared_word)(warp, op, mask);
+        return;
+    }
     const struct shortcut *shortcut = shortcut_at(sm->memo, op, mask);
     const void *addresses = source_lanes(warp, op, 0);
     uint32_t address = (uint32_t)get_lane(addresses, is_wide, lowest_bit(mask)) + (uint32_t)op->offset;
     uint64_t word = words_into(shortcut, address);
     if (UNLIKELY(!fits(shortcut, PATTERN_SHARED_LOAD, addresses, is_wide, mask, word) ||
-                 sm_watches(sm, EVENT_ACCESS) || !tally_has_room(warp))) {
+                 !tally_has_room(warp))) {
         IN_BUILD(load_shared_word)(warp, op, mask);
         return;
     }
@@ -61,7 +64,7 @@ ALWAYS_INLINE void load_shared(struct warp *warp, const struct op *op, uint32_t 
 
 ALWAYS_INLINE void load_global(struct warp *warp, const struct op *op, uint32_t mask)
 {
-    if (warp->trail) { /* it needs the lines, which a shortcut does not know */
+    if (!takes_global_shortcuts(warp)) {
         IN_BUILD(load_global_word)(warp, op, mask);
         return;
     }
@@ -72,7 +75,7 @@ ALWAYS_INLINE void load_global(struct warp *warp, const struct op *op, uint32_t 
     uint64_t word = words_into(shortcut, address);
     uint32_t sectors = shortcut->global.sectors[address % LINE_BYTES / WORD_BYTES];
     if (UNLIKELY(!fits(shortcut, PATTERN_GLOBAL_THROUGH_L1, addresses, true, mask, word) || !sectors ||
-                 (sm->log.filter & shortcut->global.log_filter_bit) || sm_watches(sm, EVENT_ACCESS))) {
+                 (sm->log.filter & shortcut->global.log_filter_bit))) {
         IN_BUILD(load_global_word)(warp, op, mask);
         return;
     }
@@ -82,23 +85,10 @@ ALWAYS_INLINE void load_global(struct warp *warp, const struct op *op, uint32_t 
     load_words(warp, op, mask, first, shortcut);
 }
 
-/* Knowing that all lanes are active halves the work. */
-#define HANDLER(name, load, ...)                                                                     \
-    NOINLINE static void name##_in_some_lanes(struct warp *warp, const struct op *op, uint32_t mask) \
-    {                                                                                                \
-        load(warp, op, mask, ##__VA_ARGS__);                                                         \
-    }                                                                                                \
-    static void name(struct warp *warp, const struct op *op, uint32_t mask)                          \
-    {                                                                                                \
-        if (mask == ALL_LANES)                                                                       \
-            load(warp, op, ALL_LANES, ##__VA_ARGS__);                                                \
-        else                                                                                         \
-            name##_in_some_lanes(warp, op, mask);                                                    \
-    }
-
-HANDLER(shared_by_narrow_address, load_shared, false)
-HANDLER(shared_by_wide_address, load_shared, true)
-HANDLER(global_by_wide_address, load_global)
+static op_handler shared_by_narrow_address, shared_by_wide_address, global_by_wide_address;
+WORD_LOAD_HANDLER(shared_by_narrow_address, load_shared, false)
+WORD_LOAD_HANDLER(shared_by_wide_address, load_shared, true)
+WORD_LOAD_HANDLER(global_by_wide_address, load_global)
 
 op_handler *IN_BUILD(word_load_handler)(const struct op *op)
 {
