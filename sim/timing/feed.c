@@ -154,3 +154,12 @@ bool feed_execute(struct feeder *feeder, struct timed_warp *timed)
     timed->entry = backlog_close(&feed->backlog);
     return has_executed;
 }
+
+void feed_prefetch_masks(const struct feeder *feeder)
+{
+    for (uint32_t i = 0; i < feeder->warps.count; i++) {
+        const struct backlog *backlog = &feeder->feeds[i].backlog;
+        if (backlog->next_mask < backlog->masks.count)
+            prefetch_bytes(&backlog->masks.items[backlog->next_mask], 2 * (size_t)HOST_LINE_BYTES);
+    }
+}

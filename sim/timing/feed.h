@@ -29,6 +29,9 @@ void feed_refill(struct feeder *feeder, struct timed_warp *timed);
  * could not do that yet, and the rest of the region is void. */
 bool feed_execute(struct feeder *feeder, struct timed_warp *timed);
 
+/* If the issues are watched: asks the host for what feed_take_mask will read. */
+void feed_prefetch_masks(const struct feeder *feeder);
+
 /* If the issues are watched: the lanes of the warp's next operation. Call it once for each. */
 static inline uint32_t feed_take_mask(const struct feeder *feeder, const struct timed_warp *timed)
 {

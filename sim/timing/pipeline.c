@@ -1,6 +1,7 @@
 /* An SM's epoch: answers come in, blocks start, operations issue, requests go out. */
 #include "sim/timing/pipeline.h"
 
+#include "sim/exec/emit.h"
 #include "sim/exec/schedule.h"
 #include "sim/timing/issue.h"
 #include "sim/timing/l2.h"
@@ -132,6 +133,8 @@ static void prefetch_state(const struct pipeline *pipeline, uint64_t end)
     for (uint32_t rank = 0; rank < pipeline->rank_count; rank++)
         __builtin_prefetch(pipeline->by_rank[rank]);
     load_store_prefetch_answers(&pipeline->memory);
+    if (sm_watches(pipeline->sm, EVENT_ISSUE))
+        feed_prefetch_masks(&pipeline->feeder);
     for (uint32_t rank = 0; rank < pipeline->rank_count; rank++) {
         const struct timed_warp *timed = pipeline->by_rank[rank];
         if (timed->next && scoreboard_is_known(timed->ready) && moment_cycle(timed->ready) >= end)

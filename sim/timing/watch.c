@@ -49,7 +49,6 @@ void watch_after_issue(struct issue_event *event, const struct pipeline *pipelin
 
     struct issue_event *sent = emit_event(&pipeline->sm->warps[timed->index], EVENT_ISSUE, sizeof *sent,
                                           event->operation->op, event->event.mask);
-    event->event = sent->event;
-    event->event.cycle = cycle;
-    *sent = *event;
+    sent->event.cycle = cycle;
+    memcpy(&sent->event + 1, &event->event + 1, sizeof *sent - sizeof sent->event);
 }
